@@ -1,0 +1,24 @@
+const typescript = {
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+        },
+      },
+    ],
+  },
+};
+
+const project = (name, more = {}) => ({ ...typescript, displayName: name, roots: [`<rootDir>/test/${name}`], ...more });
+
+export default {
+  testTimeout: 120_000,
+  maxWorkers: 2,
+  projects: [project('unit'), project('host'), project('integration')],
+};
