@@ -1,0 +1,60 @@
+import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
+import type { z } from 'zod';
+
+/** `write` adds or sets something that the tool owns; `destructive` removes or replaces what a person may value. */
+type Effect = 'read' | 'write' | 'destructive';
+
+interface ToolDefinition<Store, Input extends z.ZodObject, Output extends z.ZodObject> {
+  name: string;
+  title: string;
+  description: string;
+  effect: Effect;
+  input: Input;
+  output: Output;
+  /** Must be safe to repeat. What it throws becomes the tool's error text. */
+  run(input: z.output<Input>, store: Store): Promise<z.input<Output>>;
+}
+
+export type Tool<Store> = (server: McpServer, storeOf: (tenant: string) => Store) => void;
+
+const TENANT_KEY = 'launchgate/tenant';
+
+/** A tool is handed only the calling tenant's store, so it has no way to name another tenant's things. */
+export function defineTool<Store, Input extends z.ZodObject, Output extends z.ZodObject>(
+  tool: ToolDefinition<Store, Input, Output>,
+): Tool<Store> {
+  const inputSchema: z.ZodObject = tool.input;
+  const outputSchema: z.ZodObject = tool.output;
+  const annotations = {
+    readOnlyHint: tool.effect === 'read',
+    destructiveHint: tool.effect === 'destructive',
+    idempotentHint: true,
+    openWorldHint: false,
+  };
+  const config = { title: tool.title, description: tool.description, inputSchema, outputSchema, annotations };
+
+  return (server, storeOf) => {
+    server.registerTool(tool.name, config, async (input, context) => {
+      const tenant = context.mcpReq._meta?.[TENANT_KEY];
+      if (typeof tenant !== 'string' || tenant === '') {
+        return failure(`The call names no tenant. Send "${TENANT_KEY}" in its _meta.`);
+      }
+      try {
+        const result = await tool.run(input as z.output<Input>, storeOf(tenant));
+        return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result };
+      } catch (error) {
+        return failure(error instanceof Error ? error.message : String(error));
+      }
+    });
+  };
+}
+
+export function serverWith<Store>(name: string, tools: Tool<Store>[], storeOf: (tenant: string) => Store): McpServer {
+  const server = new McpServer({ name, version: '1' });
+  for (const register of tools) register(server, storeOf);
+  return server;
+}
+
+function failure(text: string): CallToolResult & { isError: true } {
+  return { isError: true, content: [{ type: 'text', text }] };
+}

@@ -1,0 +1,38 @@
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { runProgram } from '../../src/platform/host/run-program.js';
+import { need } from '../../src/platform/host/set-up.js';
+import { gitRequirement } from './requirement.js';
+
+export type Git = (args: string[], input?: string) => Promise<string>;
+
+const AUTHOR = { name: 'Launchgate', email: 'launchgate@localhost' };
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  `core.attributesFile=${devNull}`,
+  'core.autocrlf=false',
+  'commit.gpgSign=false',
+  'maintenance.auto=false',
+];
+
+/** git, tied to one folder and deaf to the configuration, hooks and GIT_ variables of whoever runs Launchgate. */
+export async function gitIn(folder: string): Promise<Git> {
+  const program = await need(gitRequirement);
+  const inherited = Object.keys(process.env).filter((name) => name.startsWith('GIT_'));
+  const env: NodeJS.ProcessEnv = {
+    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    // Named outright, so that git never climbs to a repository around the data folder.
+    GIT_DIR: join(folder, '.git'),
+    GIT_WORK_TREE: folder,
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_ATTR_NOSYSTEM: '1',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_AUTHOR_NAME: AUTHOR.name,
+    GIT_AUTHOR_EMAIL: AUTHOR.email,
+    GIT_COMMITTER_NAME: AUTHOR.name,
+    GIT_COMMITTER_EMAIL: AUTHOR.email,
+  };
+  const options = SETTINGS.flatMap((setting) => ['-c', setting]);
+  return (args, input) => runProgram(program, [...options, ...args], { cwd: folder, env, input, timeoutMs: 60_000 });
+}

@@ -1,0 +1,16 @@
+import type { BuiltInContext, BuiltInServer } from '../built-in-server.js';
+import { serverWith } from '../define-tool.js';
+import { missingPrograms } from '../missing-programs.js';
+import { gitRequirement } from './requirement.js';
+import { TenantRepositories } from './tenant-repositories.js';
+import { deleteRepository } from './tools/delete-repository.js';
+import { scaffold } from './tools/scaffold.js';
+
+export function gitServer({ dataDir }: BuiltInContext): BuiltInServer {
+  return {
+    name: 'git',
+    createServer: () =>
+      serverWith('git', [scaffold, deleteRepository], (tenant) => new TenantRepositories(dataDir, tenant)),
+    unavailable: () => missingPrograms([gitRequirement]),
+  };
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { defineTool } from '../../define-tool.js';
+import { ownName } from '../../tenant-scope.js';
+import type { TenantRepositories } from '../tenant-repositories.js';
+
+const isPlainSegment = (segment: string): boolean =>
+  /^[\w.@+ -]+$/.test(segment) && !/^(\.|\.\.|\.git)$/i.test(segment);
+
+const path = z
+  .string()
+  .max(200)
+  .refine((value) => value.split('/').every(isPlainSegment), 'use a path such as docs/index.md, outside .git');
+
+const file = z.union([
+  z.strictObject({ path, content: z.string() }),
+  z.strictObject({ path, json: z.record(z.string(), z.unknown()).describe('Written as a JSON document.') }),
+]);
+
+export const scaffold = defineTool({
+  name: 'scaffold',
+  title: 'Scaffold a repository',
+  description:
+    'Makes a git repository on this machine, if need be, and commits these files to it. ' +
+    'It makes no commit when they are unchanged, and never overwrites an edit that is not committed.',
+  effect: 'write',
+  input: z.strictObject({
+    repository: ownName.describe("The repository's name within the tenant, such as the plan's id."),
+    message: z.string().trim().min(1).max(2000),
+    files: z
+      .array(file)
+      .min(1)
+      .max(500)
+      .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, 'name each path once'),
+  }),
+  output: z.object({ path: z.string(), commit: z.string(), changed: z.boolean() }),
+  run({ repository, message, files }, repositories: TenantRepositories) {
+    const texts = files.map((file) =>
+      'json' in file ? { path: file.path, content: `${JSON.stringify(file.json, null, 2)}\n` } : file,
+    );
+    return repositories.commit(repository, texts, message);
+  },
+});

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { defineTool } from '../../define-tool.js';
+import { siteName, title } from '../fields.js';
+import type { TenantSites } from '../tenant-sites.js';
+
+const output = z.object({ id: z.int(), url: z.string() });
+
+export const createPage = defineTool({
+  name: 'create_page',
+  title: 'Publish a page',
+  description:
+    'Publishes a page. If the site has a page of this title, that one is returned as it is; ' +
+    'one that was removed comes back from the trash with its content.',
+  effect: 'write',
+  input: z.strictObject({
+    site: siteName,
+    title,
+    text: z
+      .string()
+      .max(100_000)
+      .default('There will be more on this page soon.')
+      .describe('Plain text, for a new page.'),
+  }),
+  output,
+  run: async ({ site, ...page }, sites: TenantSites) => output.parse(await sites.run(site, 'create-page', page)),
+});

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { defineTool } from '../../define-tool.js';
+import { measurementId, siteName } from '../fields.js';
+import type { TenantSites } from '../tenant-sites.js';
+
+export const setAnalytics = defineTool({
+  name: 'set_analytics',
+  title: 'Add the analytics tag',
+  description: 'Puts the Google Analytics tag on every page, in place of any earlier one.',
+  effect: 'write',
+  input: z.strictObject({ site: siteName, measurement_id: measurementId }),
+  output: z.object({ measurement_id: z.string() }),
+  async run({ site, measurement_id }, sites: TenantSites) {
+    await sites.run(site, 'set-options', { launchgate_analytics_id: measurement_id });
+    return { measurement_id };
+  },
+});
