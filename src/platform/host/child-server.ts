@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { open, readFile, rename, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unlessMissing } from './files.js';
@@ -21,7 +22,7 @@ export interface ServerSpec<Port extends string> {
   /** Asked until it says yes. A rejection or a slow answer counts as no. */
   isReady(ports: Record<Port, number>, signal: AbortSignal): Promise<boolean>;
   /** Runs before a new process is started, under the server's lock, when nothing of an earlier one is left. */
-  prepare?(): Promise<void>;
+  prepare?(earlierPid: number | undefined): Promise<void>;
   /** Default SIGTERM. */
   stopSignal?: NodeJS.Signals;
   /** Default 60 s. */
@@ -48,7 +49,7 @@ export async function startServer<Port extends string>(spec: ServerSpec<Port>): 
     const earlier = await readRecord<Port>(files);
     if (earlier && (await isUsable(spec, earlier))) return adopt(files, earlier);
     await stopTree(earlier?.server, files, spec.stopSignal, PROBE_MS);
-    await spec.prepare?.();
+    await spec.prepare?.(earlier?.server.pid);
     return launch(spec, files, earlier?.ports);
   });
   return {
@@ -58,10 +59,12 @@ export async function startServer<Port extends string>(spec: ServerSpec<Port>): 
     isRunning: () => isAlive(server),
     async stop(graceMs = GRACE_MS) {
       if (launcher.pid !== process.pid && (await isAlive(launcher))) return;
+      const end = (): Promise<void> => stopTree(server, files, spec.stopSignal, graceMs);
+      // With its data folder deleted, there is nowhere to take a lock, and no successor to fear.
+      if (!existsSync(files.record)) return end();
       // Under the lock, so that a successor, which writes to the same log, is not taken for a leftover of this one.
       await withLock(files.lock, async () => {
-        const latest = (await readRecord(files))?.server ?? server;
-        if (latest.pid === server.pid) await stopTree(server, files, spec.stopSignal, graceMs);
+        if ((await readRecord(files))?.server.pid === server.pid || (await isAlive(server))) await end();
       });
     },
   };

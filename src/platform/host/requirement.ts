@@ -30,6 +30,8 @@ export interface Requirement<Found = unknown> {
   find(installed: Installed): Promise<Found | undefined>;
   /** Tried in this order, passing over those that the machine has no installer for. */
   sources: Source[];
+  /** One more way to get it, for a machine with none of those installers. */
+  otherwise?: string;
 }
 
 /** Root's cache is outside its home, which the servers' account cannot enter. */

@@ -14,7 +14,14 @@ export interface SetUpOptions {
 }
 
 /** Its message says what is missing, why it was not installed, and the command that installs it. */
-export class MissingRequirements extends Error {}
+export class MissingRequirements extends Error {
+  readonly missing: Requirement[];
+
+  constructor(problems: Map<Requirement, string>) {
+    super([...problems.values()].join('\n\n'));
+    this.missing = [...problems.keys()];
+  }
+}
 
 const HEARTBEAT_S = 10;
 
@@ -26,19 +33,20 @@ export async function setUp(requirements: readonly Requirement[], options: SetUp
   const installable = missing.filter(({ usable }) => usable.length > 0);
   const allowed = installable.length > 0 && (yes || isRoot() || (await askToInstall(installable)));
 
-  const problems: string[] = [];
+  const problems = new Map<Requirement, string>();
   for (const entry of missing) {
-    if (!allowed || entry.usable.length === 0) problems.push(describeMissing(entry));
-    else await install(entry, report).catch((error: Error) => problems.push(describeFailure(entry, error)));
+    const fail = (problem: string): unknown => problems.set(entry.requirement, problem);
+    if (!allowed || entry.usable.length === 0) fail(describeMissing(entry));
+    else await install(entry, report).catch((error: Error) => fail(describeFailure(entry, error)));
   }
-  if (problems.length > 0) throw new MissingRequirements(problems.join('\n\n'));
+  if (problems.size > 0) throw new MissingRequirements(problems);
 }
 
 /** What `find` gives, for code that runs after set-up. Installs nothing: if it is missing, the error has the command. */
 export async function need<Found>(requirement: Requirement<Found>): Promise<Found> {
   const found = await locate(requirement);
-  if (found === undefined) throw new MissingRequirements(describeMissing(await withInstallers(requirement)));
-  return found;
+  if (found !== undefined) return found;
+  throw new MissingRequirements(new Map([[requirement, describeMissing(await withInstallers(requirement))]]));
 }
 
 interface Missing {
@@ -121,7 +129,8 @@ function describeMissing({ requirement, installers, usable }: Missing): string {
   if (usable.length > 0) {
     return `${what}. Run "npx launchgate setup --yes", or install it yourself:\n${commands(usable.slice(0, 1))}`;
   }
-  return `${what}, and no package manager that offers it can be used here. Get one, and run its line:\n${commands(installers)}`;
+  const why = `${what}, and no package manager that offers it can be used here. Get one, and run its line:`;
+  return [why, commands(installers), requirement.otherwise].filter(Boolean).join('\n');
 }
 
 function describeFailure({ requirement, usable }: Missing, error: Error): string {
