@@ -1,0 +1,26 @@
+FROM node:22-bookworm-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:22-bookworm-slim
+WORKDIR /app
+ENV NODE_ENV=production LAUNCHGATE_CACHE_DIR=/var/cache/launchgate LAUNCHGATE_DATA_DIR=/data
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/bin bin
+COPY --from=build /app/dist dist
+COPY --from=build /app/capsules capsules
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends ca-certificates git \
+  && node bin/launchgate.js setup --tools-only --yes \
+  && rm -rf /var/lib/apt/lists/* \
+  && install -d -o node -g node -m 700 /data
+
+USER node
+VOLUME /data
+EXPOSE 3000
+ENTRYPOINT ["node", "/app/bin/launchgate.js"]
+CMD ["api", "--host", "0.0.0.0"]
