@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, it } from '@jest/globals';
 import { startServer } from '../../src/platform/host/child-server.js';
 import { identify } from '../../src/platform/host/processes.js';
+import { stopOurServers } from '../../src/platform/host/stop-server.js';
 import { atEnd, launch, launchScript, reachable, scratchFolder, until } from './scratch.js';
 
 /** Its child leaves the process group, as those of Postgres do. */
@@ -140,4 +141,14 @@ it('stops a server whose data folder was deleted', async () => {
   rmSync(dataDir, { recursive: true });
   await server.stop();
   expect(await server.isRunning()).toBe(false);
+});
+
+it('can stop all that this process launched on a data folder, and nothing that another did', async () => {
+  const dataDir = scratchFolder();
+  const { launcher } = await startElsewhere(dataDir);
+  const theirs = await start(dataDir);
+  atEnd(() => launcher.stop());
+  const ours = await start(dataDir, WEB_SERVER, { name: 'ours' });
+  await stopOurServers(dataDir, 1000);
+  expect([await ours.isRunning(), await theirs.isRunning()]).toEqual([false, true]);
 });

@@ -7,9 +7,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { unlessMissing } from './files.js';
 import { withLock } from './lock.js';
 import { freePort, isPortFree } from './ports.js';
-import { identify, isAlive, processTree, sendSignal, thisProcess, type ProcessId } from './processes.js';
+import { identify, isAlive, thisProcess, type ProcessId } from './processes.js';
 import { lastLines, serverSpawnOptions, type Command } from './run-program.js';
 import { readRecord, serverFiles, writeRecord, type ServerFiles, type ServerRecord } from './server-record.js';
+import { stopTree } from './stop-server.js';
 
 export interface ServerSpec<Port extends string> {
   /** Unique in the data folder; names `logs/NAME.log` and `run/NAME.json`. */
@@ -164,27 +165,4 @@ async function spawnDetached(name: string, command: Command, logFile: string): P
   } finally {
     await log.close();
   }
-}
-
-async function stopTree(
-  leader: ProcessId | undefined,
-  files: ServerFiles,
-  signal: NodeJS.Signals = 'SIGTERM',
-  graceMs: number,
-): Promise<void> {
-  const tree = await processTree(leader, files.log);
-  if (leader) {
-    await sendSignal(leader, signal);
-    // A suspended process would never see the signal.
-    await sendSignal(leader, 'SIGCONT');
-    await untilGone([leader], graceMs);
-  }
-  tree.push(...(await processTree(leader, files.log)));
-  for (const member of tree) await sendSignal(member, 'SIGKILL');
-  await untilGone(tree, GRACE_MS);
-}
-
-async function untilGone(processes: ProcessId[], timeoutMs: number): Promise<void> {
-  const deadline = Date.now() + timeoutMs;
-  while (Date.now() < deadline && (await Promise.all(processes.map(isAlive))).includes(true)) await sleep(25);
 }

@@ -1,5 +1,5 @@
-import { mkdir, readFile, realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readdir, readFile, realpath } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { makeDataDir } from './data-dir.js';
 import { unlessMissing, writePrivateFile } from './files.js';
 import type { ProcessId } from './processes.js';
@@ -30,6 +30,12 @@ export async function serverFiles(dataDir: string, name: string): Promise<Server
     lock: join(root, 'run', `${name}.lock`),
     log: join(root, 'logs', `${name}.log`),
   };
+}
+
+/** The name of every server that has been started on this data folder. */
+export async function recordedServers(dataDir: string): Promise<string[]> {
+  const files = (await unlessMissing(readdir(join(dataDir, 'run')))) ?? [];
+  return files.filter((file) => file.endsWith('.json')).map((file) => basename(file, '.json'));
 }
 
 export async function readRecord<Port extends string>(files: ServerFiles): Promise<ServerRecord<Port> | undefined> {
