@@ -22,6 +22,10 @@ $launchgate_path = rawurldecode(explode('?', $_SERVER['REQUEST_URI'], 2)[0]);
 if ($launchgate_path === '/wp-admin/') {
     return false;
 }
+if ($launchgate_path === '/wp-cron.php') {
+    // It takes ABSPATH as a sign that WordPress is loaded.
+    require ABSPATH . 'wp-load.php';
+}
 if ((launchgate_is_script($launchgate_path) || launchgate_is_asset($launchgate_path))
     && is_file(ABSPATH . $launchgate_path)) {
     return false;

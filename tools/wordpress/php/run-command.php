@@ -38,21 +38,30 @@ function launchgate_fail(string $message): never
 // Loaded before WordPress, so that a command can replace its pluggable functions.
 $launchgate_command = require __DIR__ . '/commands/' . basename($launchgate_request['command']) . '.php';
 
+require ABSPATH . 'wp-includes/plugin.php';
 // By default WordPress prints a web page when it gives up.
-$wp_filter = ['wp_die_handler' => [10 => [[
-    'function' => fn () => fn ($reason) => launchgate_fail(is_wp_error($reason) ? $reason->get_error_message() : $reason),
-    'accepted_args' => 0,
-]]]];
+add_filter('wp_die_handler', fn () => function (string|WP_Error $reason): never {
+    launchgate_fail(is_wp_error($reason) ? $reason->get_error_message() : $reason);
+});
+// From the first query on, a lost database ends the command: a new connection would be outside its transaction.
+add_filter('query', function (string $query): string {
+    $GLOBALS['wpdb']->reconnect_retries = 0;
+    return $query;
+});
 require ABSPATH . 'wp-load.php';
 add_filter('pre_wp_mail', '__return_true');
 kses_remove_filters();
 
 // One transaction: a command that fails or is killed leaves no half-made page.
 $wpdb->query('SET autocommit = 0');
+$EZSQL_ERROR = [];
 try {
     $launchgate_result = $launchgate_command($launchgate_request['input']);
-    if ($wpdb->query('COMMIT') === false) {
-        throw new RuntimeException("the database did not store the change ($wpdb->last_error)");
+    // WordPress only notes a failed query. While installing, it asks for missing tables on purpose.
+    $launchgate_lost = wp_installing() ? null : $EZSQL_ERROR[0]['error_str'] ?? null;
+    if ($launchgate_lost !== null || $wpdb->query('COMMIT') === false) {
+        $launchgate_lost ??= $wpdb->last_error;
+        throw new RuntimeException("the database did not store the change ($launchgate_lost); try again");
     }
 } catch (Throwable $failure) {
     launchgate_fail($failure->getMessage());

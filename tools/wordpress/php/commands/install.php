@@ -1,6 +1,8 @@
 <?php
 // Makes the database, WordPress's tables, the owner's account and a home page.
 
+require dirname(__DIR__) . '/check-email.php';
+
 define('WP_INSTALLING', true);
 
 chdir(dirname(ABSPATH) . '/database');
@@ -37,7 +39,8 @@ function wp_install_defaults(int $owner): void
 
 return function (array $input): array {
     require_once ABSPATH . 'wp-admin/includes/upgrade.php';
-    // Before the tables exist, and without this, WordPress would ask the site over HTTP which links work.
+    launchgate_check_email($input['email']);
+    // Without this, WordPress would ask the site over HTTP which links work.
     add_filter('pre_option_permalink_structure', $pretty = fn () => '/%postname%/');
     // The owner's real password is set by `set-owner`, the one place that handles it.
     wp_install('', $input['user'], $input['email'], true, '', wp_generate_password(32));

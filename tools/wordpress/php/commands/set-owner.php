@@ -1,6 +1,8 @@
 <?php
 // Applies a value only if it differs from the one given last time, so a repeat keeps what the owner has changed since.
 
+require dirname(__DIR__) . '/check-email.php';
+
 return function (array $input): array {
     $owner = get_userdata((int) get_option('launchgate_owner'));
     if (!$owner) {
@@ -8,9 +10,7 @@ return function (array $input): array {
     }
 
     if (get_option('launchgate_given_email') !== $input['email']) {
-        if (!is_email($input['email'])) {
-            throw new RuntimeException("\"{$input['email']}\" is not an address that it accepts; give another admin_email");
-        }
+        launchgate_check_email($input['email']);
         launchgate_checked(wp_update_user(['ID' => $owner->ID, 'user_email' => wp_slash($input['email'])]));
         update_option('admin_email', $input['email']);
         update_option('launchgate_given_email', $input['email']);

@@ -23,6 +23,7 @@ add_filter('has_nav_menu', fn (bool $has, string $location): bool => $has || ($l
 add_filter('wp_nav_menu_args', function (array $menu): array {
     if ($menu['theme_location'] === 'primary') {
         $menu['fallback_cb'] = function (array $menu): void {
+            add_filter('page_css_class', fn (array $classes): array => [...$classes, 'menu-item']);
             $items = wp_list_pages(['title_li' => '', 'depth' => 1, 'echo' => false]);
             $list = sprintf($menu['items_wrap'], 'primary-menu', esc_attr($menu['menu_class']), $items);
             printf('<div class="%s">%s</div>', esc_attr($menu['container_class']), $list);
