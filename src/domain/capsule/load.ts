@@ -1,0 +1,90 @@
+import { checkShape, type Checked, type Fault } from '../faults.js';
+import { isObject, valueAt, walk, type Json } from '../json.js';
+import type { YamlFile } from '../yaml-file.js';
+import { ExpressionCheck } from './check-expressions.js';
+import { questionsWithPaths, structureFaults } from './check-structure.js';
+import { link, type CapsuleFinder } from './link.js';
+import { CapsuleFile, Id, INLINE, type Capsule } from './schema.js';
+import { answersReadBy, askingOrder, modulesIn } from './structure.js';
+
+const MOST_FAULTS = 100;
+
+/** A capsule given in a request. It stands alone, and cannot borrow another's name. */
+export function loadInline(definition: Json): Checked<Capsule> {
+  const file = checkShape(CapsuleFile, definition);
+  if (file.faults) return file;
+  return checked(file.value, INLINE, () => 'an inline definition may not use "provisioning_capsule"');
+}
+
+export function idOfFile(source: YamlFile): string {
+  const id = valueAt(source.value, ['id']);
+  return typeof id === 'string' ? id : source.name.replace(/^.*[\\/]|\.[^.]*$/g, '');
+}
+
+export function loadFile(source: YamlFile, find: CapsuleFinder): Checked<Capsule> {
+  const file = checkShape(CapsuleFile, withTextsAsTyped(source));
+  if (file.faults) return file;
+  const id = idOfFile(source);
+  if (id === INLINE) return { faults: [{ path: ['id'], message: `the id "${INLINE}" is reserved; choose another` }] };
+  const [misnamed] = checkShape(Id, id).faults ?? [];
+  if (misnamed) return { faults: [{ path: [], message: `rename the file or give it an "id": ${misnamed.message}` }] };
+  return checked(file.value, id, find);
+}
+
+function checked(file: CapsuleFile, id: string, find: CapsuleFinder): Checked<Capsule> {
+  const linked = link(file, id, find);
+  if (linked.faults) return linked;
+  const capsule = linked.value;
+  const stages = [structureFaults, (sound: Capsule) => new ExpressionCheck(sound).faults, orderFaults];
+  for (const stage of stages) {
+    const faults = [...stage(capsule)].slice(0, MOST_FAULTS);
+    if (faults.length > 0) return { faults: file.steps ? faults.map(inShorthand) : faults };
+  }
+  return { value: capsule };
+}
+
+/** Top-level `steps` are checked as the module `main`, and stand elsewhere in the file. */
+export function inShorthand({ path, message }: Fault): Fault {
+  return { path: path[0] === 'modules' ? path.slice(2) : path, message };
+}
+
+function* orderFaults(capsule: Capsule): Generator<Fault> {
+  const ordering = askingOrder(capsule);
+  if (ordering.cycle) {
+    return yield {
+      path: ['modules'],
+      message: `modules wait for each other's answers: ${ordering.cycle.join(' -> ')}`,
+    };
+  }
+  const paths = new Map(questionsWithPaths(capsule).map(({ question, path }) => [question, path]));
+  const asked = new Set<string>();
+  const inOrder = [
+    ...capsule.intake_schema,
+    ...modulesIn(capsule, ordering).flatMap((module) => [module, ...module.questions]),
+  ];
+  for (const subject of inOrder) {
+    const isModule = 'steps' in subject;
+    const path = isModule ? ['modules', capsule.modules.indexOf(subject), 'when'] : (paths.get(subject) ?? []);
+    const early = answersReadBy(subject).find((id) => !asked.has(id));
+    if (early) yield { path, message: `the question "${early}" has not been asked by then; move it earlier` };
+    if (!isModule) asked.add(subject.id);
+  }
+}
+
+/** Where a question takes text, an unquoted `1.10` or `true` in its options or default is that text. */
+function withTextsAsTyped(source: YamlFile): Json {
+  const document = JSON.parse(JSON.stringify(source.value)) as Json;
+  let typed: Json | undefined;
+  for (const [question, path] of walk(document)) {
+    const isQuestion =
+      path.length === (path[0] === 'modules' ? 4 : 2) && /^(questions|intake_schema)$/.test(String(path.at(-2)));
+    if (!isQuestion || !isObject(question) || ['number', 'rating', 'boolean'].includes(question.type as string))
+      continue;
+    for (const key of ['options', 'default']) {
+      const value = question[key] ?? null;
+      if (![...walk(value)].some(([part]) => typeof part === 'number' || typeof part === 'boolean')) continue;
+      question[key] = valueAt((typed ??= source.asTyped()), [...path, key]) ?? value;
+    }
+  }
+  return document;
+}

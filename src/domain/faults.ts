@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Path } from './json.js';
+import type { FieldError } from './refusal.js';
+import { suggestion } from './wording.js';
+
+/** Something wrong at one place in a document. */
+export interface Fault {
+  path: Path;
+  message: string;
+}
+
+/** An object that refuses unknown keys, and names the nearest known one. `planned` keys are told apart from typos. */
+export function closed<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  planned: readonly string[] = [],
+): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
+  const explain = (key: string): string =>
+    planned.includes(key)
+      ? `"${key}" is not supported by this version of Launchgate; remove it`
+      : `unknown key ${JSON.stringify(key)}${suggestion(key, Object.keys(shape))}`;
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(explain).join('\n') : undefined),
+  });
+}
+
+const KINDS: Partial<Record<string, string>> = {
+  string: 'text',
+  array: 'a list',
+  object: 'a map of keys and values',
+  record: 'a map of keys and values',
+  boolean: 'true or false',
+  number: 'a number',
+  int: 'a whole number',
+};
+
+/** zod's messages in the words of someone who writes YAML or JSON. */
+export const plainMessages: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code === 'invalid_value') {
+    const values = issue.values.map(String);
+    const given = typeof issue.input === 'string' ? issue.input : undefined;
+    if (given === undefined) return `must be one of: ${values.join(', ')}`;
+    return `unknown value ${JSON.stringify(given.slice(0, 100))}${suggestion(given, values)}`;
+  }
+  if (issue.code !== 'invalid_type') return undefined;
+  if (issue.input === undefined) return 'is missing';
+  const quote = issue.expected === 'string' && typeof issue.input !== 'object' ? '; put it in quotes' : '';
+  return `must be ${KINDS[issue.expected] ?? issue.expected}${quote}`;
+};
+
+export function faultsOf(issues: readonly z.core.$ZodIssue[]): Fault[] {
+  return issues.flatMap((issue) => {
+    const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
+    if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path, message }));
+    if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
+    const messages = issue.message.split('\n');
+    return issue.keys.map((key, index) => ({ path: [...path, key], message: messages[index] ?? issue.message }));
+  });
+}
+
+export type Checked<T> = { value: T; faults?: undefined } | { value?: undefined; faults: Fault[] };
+
+export function checkShape<T>(schema: z.ZodType<T>, input: unknown): Checked<T> {
+  const parsed = schema.safeParse(input, { error: plainMessages });
+  return parsed.success ? { value: parsed.data } : { faults: faultsOf(parsed.error.issues) };
+}
+
+export function fieldErrors(faults: readonly Fault[], root: Path = []): FieldError[] {
+  return faults.map(({ path, message }) => ({ field: [...root, ...path].join('.'), message }));
+}

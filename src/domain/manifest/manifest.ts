@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { ON_FAILURE } from '../capsule/schema.js';
+import type { Graph } from '../graph.js';
+import { JsonMap, JsonValue } from '../json.js';
+import { Effect } from '../tool.js';
+
+export const MANIFEST_FORMAT = 1;
+
+export const Notice = z.object({ code: z.string(), message: z.string() }).meta({ id: 'Notice' });
+export type Notice = z.infer<typeof Notice>;
+
+export const Call = z.object({
+  tool: z.string(),
+  args: JsonMap,
+  tool_hash: z.string(),
+  effect: Effect,
+  effect_declared: z.boolean(),
+  repeatable: z.boolean(),
+  unattended: z.boolean(),
+  cost: z.number(),
+  tokens: z.number(),
+  fail_when: z.array(JsonValue).optional().describe('The call has failed if one of these holds for its result'),
+});
+export type Call = z.infer<typeof Call>;
+
+export const ManifestStep = Call.extend({
+  id: z.string(),
+  module: z.string(),
+  title: z.string(),
+  depends_on: z.array(z.string()).describe('Steps, for_each groups, modules and joins that finish first'),
+  group: z.string().optional().describe('The for_each that made it'),
+  item: JsonValue.optional(),
+  when: JsonValue.optional().describe('A condition that is decided during the run'),
+  timeout_ms: z.number(),
+  retry: z.object({ attempts: z.number(), backoff_ms: z.number() }),
+  on_failure: z.enum(ON_FAILURE),
+  on_change: z.literal('keep').optional(),
+  sensitive: z.array(z.string()).optional(),
+  undo: Call.optional(),
+  reconcile: Call.extend({ done_when: JsonValue, result: JsonValue.optional() }).optional(),
+  keeps: z.string().optional().describe('No call is made: this earlier effect stands for the step'),
+  replaces: z
+    .object({ effect: z.string(), call_hash: z.string(), conditional: z.boolean() })
+    .optional()
+    .describe('The earlier effect of this step. If conditional, it is kept where the call comes out the same'),
+  undoes: z.boolean().optional().describe('The step takes back the effect that its id names'),
+  only_if_changed: z.string().optional().describe('An undo that is made only if this step turns out to differ'),
+}).meta({ id: 'ManifestStep' });
+export type ManifestStep = z.infer<typeof ManifestStep>;
+
+const Ids = z.array(z.string());
+export const Changes = z.object({ run: Ids, keep: Ids, undo: Ids, left: Ids });
+export type Changes = z.infer<typeof Changes>;
+
+export const Action = z.enum(['launch', 'amend', 'undo']);
+export type Action = z.infer<typeof Action>;
+
+export const Manifest = z
+  .object({
+    format: z.number(),
+    plan_id: z.string(),
+    run: z.number(),
+    action: Action,
+    capsule: z.string(),
+    answers: JsonMap,
+    policy_hash: z.string(),
+    modules: z.array(z.object({ id: z.string(), depends_on: Ids, skipped: z.boolean(), outputs: JsonMap })),
+    steps: z.array(ManifestStep),
+    joins: z.array(z.object({ id: z.string(), depends_on: Ids })).describe('Names for sets of steps to wait for'),
+    skipped: z.array(z.object({ id: z.string(), module: z.string(), title: z.string(), tool: z.string() })),
+    outputs: JsonMap,
+    changes: Changes,
+  })
+  .meta({ id: 'Manifest' });
+export type Manifest = z.infer<typeof Manifest>;
+
+/** The part of a manifest that says what waits for what. */
+export type Schedule = Pick<Manifest, 'steps' | 'joins' | 'modules'>;
+
+/** The step as its capsule names it. */
+export function nameOf(step: Pick<ManifestStep, 'id' | 'group'>): string {
+  return step.group ?? step.id;
+}
+
+/** Steps, with the groups, modules and joins that they name. Its size is linear in the steps. */
+export function graphOf({ steps, joins, modules }: Schedule): Graph {
+  const graph = new Map([...steps, ...joins, ...modules].map(({ id, depends_on }) => [id, [...depends_on]]));
+  const add = (id: string, member: string): void => {
+    graph.set(id, graph.get(id) ?? []);
+    graph.get(id)?.push(member);
+  };
+  for (const step of steps) {
+    if (step.group && !graph.has(step.group)) add(step.module, step.group);
+    if (!step.undoes) add(step.group ?? step.module, step.id);
+  }
+  return graph;
+}

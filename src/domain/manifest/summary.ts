@@ -1,0 +1,104 @@
+import { isLate, isSecret } from '../expressions/markers.js';
+import { stepsRead } from '../expressions/late-values.js';
+import type { Verdict } from '../gate/policy.js';
+import { isObject, type Json } from '../json.js';
+import { counted, listed, visible } from '../wording.js';
+import type { Call, Manifest, ManifestStep } from './manifest.js';
+
+const MOST_STEPS = 100;
+const MOST_CHARACTERS = 300;
+
+const SECTIONS: [mark: string, heading: string, holds: (step: ManifestStep) => boolean][] = [
+  ['<', 'Takes back earlier work', ({ undoes }) => undoes === true],
+  ['-', 'May delete or overwrite', ({ effect, effect_declared }) => effect === 'destructive' && effect_declared],
+  ['?', 'Effect not declared by the tool, so treated as destructive', ({ effect }) => effect === 'destructive'],
+  ['+', 'Creates or changes', ({ effect }) => effect === 'write'],
+  ['=', 'Only reads', () => true],
+];
+
+/** For the approver's eyes only. It is made from tools, effects and arguments, never from a requester's titles. */
+export function summarise(manifest: Manifest, verdict: Verdict): string {
+  const calls = manifest.steps.filter(({ keeps }) => !keeps);
+  const lines = [
+    `This ${manifest.action === 'amend' ? 'amendment' : manifest.action} makes ${counted(calls.length, 'call')}.`,
+  ];
+  const shown = new Set<ManifestStep>();
+  for (const [mark, heading, holds] of SECTIONS) {
+    const steps = calls.filter((step) => !shown.has(step) && holds(step));
+    for (const step of steps) shown.add(step);
+    if (steps.length === 0) continue;
+    lines.push(
+      '',
+      `${heading} (${steps.length}):`,
+      ...steps.slice(0, MOST_STEPS).flatMap((step) => describe(step, mark)),
+    );
+    const rest = steps.slice(MOST_STEPS);
+    if (rest.length > 0)
+      lines.push(
+        `  … and ${rest.length} more in the manifest, of ${listed([...new Set(rest.map(({ tool }) => tool))])}`,
+      );
+  }
+
+  const notes: [string, string[]][] = [
+    [
+      'Cannot be undone',
+      calls.filter(({ effect, undo, undoes }) => effect !== 'read' && !undo && !undoes).map(({ id }) => id),
+    ],
+    ['Kept as it is', manifest.changes.keep],
+    ['Left in place, because this run has no call that takes it back', manifest.changes.left],
+    ['Skipped', manifest.skipped.map(({ id }) => id)],
+  ];
+  lines.push('', ...notes.filter(([, ids]) => ids.length > 0).map(([heading, ids]) => `${heading}: ${listed(ids)}.`));
+  lines.push(...approvalLines(verdict));
+  return lines.map(visible).join('\n');
+}
+
+function describe(step: ManifestStep, mark: string): string[] {
+  const { id, tool, args, module, when, replaces, only_if_changed, on_failure, undo, reconcile } = step;
+  const inOneLine = (call: Call): string => `${call.tool} ${clip(show(call.args, module))}`;
+  const notes = [
+    isLate(when) && `only if ${when.$later}, which is decided during the run`,
+    replaces?.conditional && 'kept, with no call, if its arguments come out as before',
+    only_if_changed && `only if ${only_if_changed} turns out to differ`,
+    on_failure === 'undo' && 'if it fails, what this run made is undone with no further approval',
+    on_failure === 'continue' && 'if it fails, the run goes on',
+    reconcile && `after a lost answer, checks with ${inOneLine(reconcile)}`,
+    undo && `undone by ${inOneLine(undo)}`,
+  ];
+  return [
+    `  ${mark} ${id}: ${tool}`,
+    ...Object.entries(args).map(([name, value]) => `      ${name}: ${clip(show(value, module))}`),
+    ...notes.flatMap((note) => (note ? [`      (${note})`] : [])),
+  ];
+}
+
+function show(value: Json, module: string): string {
+  if (isSecret(value)) return '<secret>';
+  if (isLate(value)) {
+    const from = [...stepsRead(value, module)];
+    const isOnlySecret = from.length === 0 && JSON.stringify(value.bind).includes('"$secret"');
+    const source = from.length > 0 ? ` by ${listed(from)}` : '';
+    return `<${isOnlySecret ? 'with a secret' : `decided during the run${source}`}: ${value.$later}>`;
+  }
+  if (Array.isArray(value)) return `[${value.map((item) => show(item, module)).join(', ')}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  return `{${Object.entries(value)
+    .map(([key, item]) => `${key}: ${show(item, module)}`)
+    .join(', ')}}`;
+}
+
+function clip(text: string): string {
+  const more = text.length - MOST_CHARACTERS;
+  return more > 0
+    ? `${text.slice(0, MOST_CHARACTERS).toWellFormed()}… (${more} more characters in the manifest)`
+    : text;
+}
+
+function approvalLines({ outcome, required, reasons }: Verdict): string[] {
+  const heading = {
+    deny: 'Policy denies this plan.',
+    auto_approve: 'Policy approves this plan with no person.',
+    ask: `Needs the approval of ${counted(required, 'person', 'people')}.`,
+  }[outcome];
+  return [heading, ...reasons.map((reason) => `  ${reason}`)];
+}

@@ -1,0 +1,106 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import type { Fault } from './faults.js';
+import { nestsDeeperThan, type Json, type Path } from './json.js';
+import { LIMITS } from './limits.js';
+import { messageOf } from './refusal.js';
+
+export interface FileFault {
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+}
+
+export function formatFault({ file, line, column, message }: FileFault): string {
+  return `${file}:${line}:${column}: ${message}`;
+}
+
+const IN_QUOTES = 'put it in quotes';
+const OPTIONS = { merge: true, prettyErrors: false, logLevel: 'silent' } as const;
+
+/** A YAML (or JSON) file that can say on which line each of its values stands. */
+export class YamlFile {
+  readonly faults: FileFault[] = [];
+  /** Null while there are faults. */
+  readonly value: Json = null;
+  private readonly lines = new LineCounter();
+  private readonly document: Document;
+
+  constructor(
+    readonly name: string,
+    readonly text: string,
+  ) {
+    this.document = parseDocument(text, { ...OPTIONS, schema: 'core', lineCounter: this.lines });
+    this.reportSyntax();
+    if (this.faults.length > 0) return;
+    try {
+      const value = this.document.toJS({ maxAliasCount: 1000 }) as Json;
+      if (nestsDeeperThan(value, LIMITS.jsonDepth)) throw new Error(`nests deeper than ${LIMITS.jsonDepth} levels`);
+      this.value = value;
+    } catch (error) {
+      this.faults.push(this.at(0, messageOf(error)));
+    }
+  }
+
+  /** The same document with every scalar as the text that was typed: `1.10`, not 1.1. */
+  asTyped(): Json {
+    return parseDocument(this.text, { ...OPTIONS, schema: 'failsafe' }).toJS({ maxAliasCount: 1000 }) as Json;
+  }
+
+  /** Places a fault at its value, or at the nearest parent that the file has. */
+  locate({ path, message }: Fault): FileFault {
+    const key = path.findLast((part) => typeof part === 'string');
+    const named = key === undefined || message.includes(`"${key}"`) ? message : `${key}: ${message}`;
+    return this.at(this.offsetOf(path), named);
+  }
+
+  private offsetOf(path: Path): number {
+    let node: unknown = this.document.contents;
+    let offset = 0;
+    for (const key of path) {
+      if (isAlias(node)) node = node.resolve(this.document);
+      const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+      const place = pair?.key ?? node;
+      if (!isNode(place)) break;
+      offset = place.range?.[0] ?? offset;
+    }
+    return offset;
+  }
+
+  private reportSyntax(): void {
+    const reported = new Set<number>();
+    const report = (offset: number, message: string): void => {
+      const fault = this.at(offset, message);
+      if (!reported.has(fault.line)) this.faults.push(fault);
+      reported.add(fault.line);
+    };
+    for (const { pos, code, message } of [...this.document.errors, ...this.document.warnings]) {
+      const line = this.text.slice(this.text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0] ?? '';
+      if (code === 'TAG_RESOLVE_FAILED') report(pos[0], `YAML reads a value that starts with ! as a tag; ${IN_QUOTES}`);
+      else if (code === 'MULTIPLE_DOCS') report(pos[0], 'a file holds one YAML document; remove the second ---');
+      else if (code === 'DUPLICATE_KEY' || code === 'TAB_AS_INDENT' || !line.includes('${{')) report(pos[0], message);
+      else report(pos[0], `YAML cannot read this value with \${{ … }} in it; ${IN_QUOTES}`);
+    }
+    if (this.faults.length > 0) return;
+    visit(this.document, {
+      Node: (key, node) => {
+        const offset = node.range?.[0] ?? 0;
+        if (node.tag && node.tag !== 'tag:yaml.org,2002:str') {
+          report(offset, `YAML reads a value that starts with ! as a tag; ${IN_QUOTES}`);
+        } else if (key === 'key' && (isMap(node) || isSeq(node))) {
+          report(offset, `YAML reads {{ … }} as a map; write "\${{ … }}" and ${IN_QUOTES}`);
+        } else if (isScalar(node) && typeof node.value === 'number' && Math.abs(node.value) > Number.MAX_SAFE_INTEGER) {
+          report(offset, `this number is too large to be kept exactly; ${IN_QUOTES}`);
+        } else if (isScalar(node) && Number.isNaN(node.value)) {
+          report(offset, `this is not a number; ${IN_QUOTES}`);
+        }
+      },
+    });
+  }
+
+  private at(offset: number, message: string): FileFault {
+    const { line, col } = this.lines.linePos(offset);
+    return { file: this.name, line: Math.max(line, 1), column: Math.max(col, 1), message };
+  }
+}
