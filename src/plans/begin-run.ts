@@ -1,0 +1,81 @@
+import { orderOf } from '../domain/manifest/effects.js';
+import type { Manifest } from '../domain/manifest/manifest.js';
+import type { Counts } from '../domain/run/outlook.js';
+import { insertRows } from '../platform/rows.js';
+import type { PlanChange } from './plan-change.js';
+import { readRevision } from './revisions.js';
+import { RunLedger } from './run-ledger.js';
+import { newTask, START, storeWaits } from './schedule.js';
+import { TaskRow, type RunRow } from './tables/index.js';
+
+/** Turns the approved manifest into rows, and owes Temporal the signal that starts their workflow. */
+export async function beginRun(change: PlanChange): Promise<void> {
+  const { plan, sql, now } = change;
+  const { manifest } = await readRevision(sql, plan.id, plan.revision, 'manifest');
+  if (!manifest || !plan.digest || manifest.run !== plan.run + 1)
+    throw new Error(`revision ${plan.revision} cannot be run`);
+  change.moveTo('approved');
+  Object.assign(plan, { run: manifest.run, approved_at: now, completed_at: null, expires_at: null });
+
+  const run: RunRow = {
+    ...{ ...change.part, number: manifest.run, revision: plan.revision, digest: plan.digest },
+    ...{ policy_hash: manifest.policy_hash, action: manifest.action, approvals: plan.approvals },
+    ...{
+      state: 'queued',
+      goal: 'complete',
+      outcome: null,
+      counts: {},
+      outputs: manifest.outputs,
+      order: orderOf(manifest),
+    },
+    ...{ workflow_id: `launch-${plan.id}-${manifest.run}`, wakes: 0, wakes_delivered: 0, checked_at: now },
+    ...{ attention_since: null, approved_at: now, started_at: null, finished_at: null },
+  };
+  await change.addRun(run);
+  await storeTasks(change, run, manifest);
+  await storeWaits(change, run, manifest);
+  change.record('run.approved', {
+    run: run.number,
+    revision: run.revision,
+    digest: run.digest,
+    workflow_id: run.workflow_id,
+  });
+
+  const ledger = new RunLedger(change, run);
+  const present = manifest.modules.filter(({ skipped }) => !skipped);
+  for (const { id, depends_on } of present) await ledger.moveModule(id, depends_on.length > 0 ? 'blocked' : 'approved');
+  await ledger.release(START);
+  run.wakes++;
+}
+
+async function storeTasks(change: PlanChange, run: RunRow, { steps, skipped, changes }: Manifest): Promise<void> {
+  const { sql, plan } = change;
+  const tasks: TaskRow[] = [
+    ...steps.map((step, position): TaskRow => {
+      const task = { ...newTask(change, run, position, step), step };
+      return step.keeps ? { ...task, state: 'completed', effect_id: step.keeps } : task;
+    }),
+    ...skipped.map((step, index): TaskRow => {
+      const group = step.id.split('.', 2).join('.');
+      return { ...newTask(change, run, steps.length + index, { ...step, group }), state: 'skipped' };
+    }),
+  ];
+  await insertRows(sql, TaskRow, tasks);
+  run.counts = tasks.reduce<Counts>((counts, { state }) => ({ ...counts, [state]: (counts[state] ?? 0) + 1 }), {});
+  if (run.number === 1) return;
+
+  await sql.query(
+    `UPDATE project_plan_tasks kept
+     SET result = made.result, result_bytes = made.result_bytes, audit_id = made.audit_id, finished_at = made.finished_at
+     FROM project_plan_tasks made
+     WHERE kept.plan_id = $1 AND kept.run = $2 AND made.plan_id = $1 AND made.effect_id = kept.effect_id AND made.standing IS NOT NULL`,
+    [plan.id, run.number],
+  );
+  // What no step of this run keeps, replaces or undoes is no longer part of the plan.
+  const spokenFor = [...changes.undo, ...steps.flatMap(({ keeps, replaces }) => keeps ?? replaces?.effect ?? [])];
+  await sql.query(
+    `UPDATE project_plan_tasks SET standing = 'left'
+     WHERE plan_id = $1 AND standing = 'live' AND effect_id NOT IN (SELECT unnest($2::text[]))`,
+    [plan.id, spokenFor],
+  );
+}

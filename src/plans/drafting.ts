@@ -1,0 +1,87 @@
+import type { Basis, Draft, Outline } from '../domain/draft.js';
+import type { History } from '../domain/manifest/amend.js';
+import type { Principal } from '../domain/principal.js';
+import { Refusal } from '../domain/refusal.js';
+import { KeyedQueue } from '../platform/keyed-queue.js';
+import { readDoubtful, readHistory } from './history.js';
+import type { PlanChange } from './plan-change.js';
+import type { Changer, Plans } from './plans.js';
+import { enterReview } from './review.js';
+import { readRevision, revise } from './revisions.js';
+import { RunRow, type PlanRow } from './tables/index.js';
+import type { Secrets } from './vault.js';
+
+/** All that the planner needs of a plan to draft its next revision. */
+export interface Drafting {
+  plan: PlanRow & { prompt: string };
+  basis: Basis;
+  previous?: Outline;
+  secrets: Secrets;
+  /** By kind of tool, the servers of the last run. */
+  serversUsed: Record<string, string>;
+  /** Steps of the last run that count as not done, although their tool may have acted. */
+  doubtful: string[];
+  readHistory(withResults?: ReadonlySet<string>): Promise<History>;
+}
+
+export interface Revising {
+  /** Throws a refusal if the plan cannot be revised. Returns undefined if there is nothing to revise. */
+  draft(drafting: Drafting): Promise<Draft | undefined>;
+  /** In the same change, before the revision is stored. */
+  before?(change: PlanChange): Promise<void>;
+  reason?: string;
+  /** The revision's author, where that is not whoever asked. */
+  author?: Changer;
+}
+
+const MOST_TRIES = 5;
+
+/** Drafting lists tools, and so happens with no lock held. A draft is stored only if the plan has not moved meanwhile. */
+export class Reviser {
+  private readonly queue = new KeyedQueue();
+
+  constructor(private readonly plans: Plans) {}
+
+  async revise(actor: Principal, id: string, revising: Revising): Promise<void> {
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      if (await this.queue.run(id, () => this.tryOnce(actor, id, revising))) return;
+    }
+    throw new Refusal('stale_revision', 'The plan keeps changing. Read it again, and repeat the request.');
+  }
+
+  private async tryOnce(actor: Principal, id: string, revising: Revising): Promise<boolean> {
+    const drafting = await this.read(actor, id);
+    const draft = await revising.draft(drafting);
+    if (!draft) return true;
+    return this.plans.change(revising.author ?? actor, id, async (change) => {
+      if (change.plan.event_seq !== drafting.plan.event_seq) return false;
+      await revising.before?.(change);
+      await storeDraft(change, draft, drafting.secrets, revising.reason);
+      return true;
+    });
+  }
+
+  private read(actor: Principal, id: string): Promise<Drafting> {
+    return this.plans.read(actor, id, async (plan, sql) => {
+      const [row] = await sql.query<{ prompt: string }[]>('SELECT prompt FROM project_plans WHERE id = $1', [plan.id]);
+      const { basis, outline } = await readRevision(sql, plan.id, plan.revision, 'basis', 'outline');
+      const [run] = await sql.findBy(RunRow, { plan_id: plan.id, number: plan.run });
+      const used = run ? (await readRevision(sql, plan.id, run.revision, 'outline')).outline.tool_suggestions : [];
+      return {
+        plan: { ...plan, prompt: row?.prompt ?? '' },
+        basis,
+        previous: outline,
+        secrets: await this.plans.vault.secretsOf(sql, plan),
+        serversUsed: Object.fromEntries(used.flatMap(({ type, chosen }) => (chosen ? [[type, chosen]] : []))),
+        doubtful: run ? await readDoubtful(sql, plan.id, run.number) : [],
+        readHistory: (withResults) => readHistory(this.plans.database.manager, plan.id, withResults),
+      };
+    });
+  }
+}
+
+export async function storeDraft(change: PlanChange, draft: Draft, secrets: Secrets, reason?: string): Promise<void> {
+  await change.keep(secrets);
+  await revise(change, draft, reason);
+  await enterReview(change, draft.outline);
+}

@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import { z } from 'zod';
+import { PlanEvent } from '../domain/chain.js';
+import { closed } from '../domain/faults.js';
+import type { Principal } from '../domain/principal.js';
+import { Refusal } from '../domain/refusal.js';
+import { Answers } from '../platform/http/answers.js';
+import { Actor, RequiresAnyRole, type AuthenticatedRequest } from '../platform/http/permissions.js';
+import { PAGE_QUERY, pageOf, pageSchema, positionIn } from '../platform/paging.js';
+import { eventsAfter } from './events.js';
+import { Follower } from './follower.js';
+import { Plans } from './plans.js';
+
+const Seq = z.coerce
+  .number()
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
+const EventsQuery = closed({ after: Seq.default(0).describe('Only events with a greater seq'), ...PAGE_QUERY });
+type EventsQuery = z.infer<typeof EventsQuery>;
+
+const RECHECK_MS = 5000;
+
+@Controller('v1/projects')
+export class EventsController {
+  constructor(
+    private readonly plans: Plans,
+    private readonly follower: Follower,
+  ) {}
+
+  @Get(':plan_id/events')
+  @RequiresAnyRole()
+  @Answers("List a plan's events; with Accept: text/event-stream, follow them", pageSchema(PlanEvent))
+  async events(
+    @Actor() actor: Principal,
+    @Param('plan_id') id: string,
+    @Query({ schema: EventsQuery }) { after, limit, cursor }: EventsQuery,
+    @Req() request: AuthenticatedRequest,
+    @Res() response: Response,
+  ): Promise<void> {
+    const planId = await this.plans.read(actor, id, (plan) => plan.id);
+    if (request.headers.accept?.includes('text/event-stream')) return this.stream(planId, after, request, response);
+    const events = await eventsAfter(this.plans.database.manager, planId, positionIn(cursor, Seq) ?? after, limit + 1);
+    response.json(pageOf(events, limit, ({ seq }) => seq));
+  }
+
+  private async stream(
+    planId: string,
+    after: number,
+    request: AuthenticatedRequest,
+    response: Response,
+  ): Promise<void> {
+    const from = Seq.safeParse(request.headers['last-event-id'] ?? after);
+    if (!from.success) throw new Refusal('invalid_request', "Last-Event-ID must be an event's seq.");
+    const closed = new AbortController();
+    response.on('close', () => closed.abort());
+    if (request.socket.destroyed) return;
+    response.writeHead(200, {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store',
+      'x-accel-buffering': 'no',
+    });
+
+    let checkedAt = performance.now();
+    for await (const events of this.follower.follow(planId, from.data, closed.signal)) {
+      // A stream must not outlive its key, nor its reader's right to the plan.
+      if (performance.now() - checkedAt >= RECHECK_MS && request.authenticateAgain) {
+        await this.plans.read(await request.authenticateAgain(), planId, () => undefined);
+        checkedAt = performance.now();
+      }
+      const text = events
+        .map((event) => `id: ${event.seq}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+        .join('');
+      if (!response.write(text || ':\n\n'))
+        await once(response, 'drain', { signal: closed.signal }).catch(() => undefined);
+    }
+    response.end();
+  }
+}

@@ -1,0 +1,89 @@
+import { digestOf } from '../domain/digest.js';
+import { reveal, settle } from '../domain/expressions/late-values.js';
+import { contains, isSecret } from '../domain/expressions/markers.js';
+import { ExpressionError } from '../domain/expressions/meter.js';
+import type { JsonObject } from '../domain/json.js';
+import type { Outlook } from '../domain/run/outlook.js';
+import type { ModuleStatus } from '../domain/run/states.js';
+import { UnknownKey } from '../platform/cipher.js';
+import { readHistory } from './history.js';
+import type { PlanChange } from './plan-change.js';
+import { resultsFor } from './results.js';
+import type { RunOutcome, RunRow } from './tables/index.js';
+import type { Secrets } from './vault.js';
+
+interface Modules {
+  run: RunRow;
+  moveModule(id: null, status: ModuleStatus, from: readonly ModuleStatus[]): Promise<void>;
+}
+
+type Ending = Extract<Outlook, 'completed' | 'failed' | 'cancelled' | 'rolled_back'>;
+
+export async function finishRun(change: PlanChange, ledger: Modules, ending: Ending): Promise<void> {
+  const { plan, now } = change;
+  const { run } = ledger;
+  const wasTakenBack = ending === 'rolled_back' || (ending === 'completed' && run.action === 'undo');
+  const left = wasTakenBack ? await effectsLeft(change) : undefined;
+  // An approved undo showed what it would leave. A rollback that leaves something is a failure, which can be amended.
+  const outcome: RunOutcome =
+    ending === 'rolled_back' ? (left?.length ? 'failed' : 'undone') : wasTakenBack ? 'undone' : ending;
+
+  const outputErrors = outcome === 'completed' ? await storeOutputs(change, run) : undefined;
+  if (outcome === 'undone') {
+    plan.outputs = {};
+    await ledger.moveModule(null, 'undone', [
+      'executing',
+      'completed',
+      'failed',
+      ...(run.action === 'undo' ? (['review'] as const) : []),
+    ]);
+  }
+  await ledger.moveModule(null, 'cancelled', ['review', 'approved', 'blocked', 'executing']);
+  change.moveTo(outcome);
+  plan.completed_at = now;
+  Object.assign(run, { state: 'finished', outcome, finished_at: now, attention_since: null });
+  const outputs_hash = plan.outputs && digestOf(plan.outputs);
+  change.record('run.finished', {
+    run: run.number,
+    status: outcome,
+    digest: run.digest,
+    outputs_hash,
+    output_errors: outputErrors,
+    left,
+  });
+}
+
+async function effectsLeft({ sql, plan }: PlanChange): Promise<string[]> {
+  const { effects } = await readHistory(sql, plan.id);
+  return effects.filter(({ step }) => step.effect !== 'read').map(({ id }) => id);
+}
+
+/** An output that cannot be evaluated is null. Returns why, for each such output. */
+async function storeOutputs(change: PlanChange, { number }: RunRow): Promise<JsonObject | undefined> {
+  const { sql, plan, context } = change;
+  const [{ outputs: wanted } = { outputs: {} }] = await sql.query<{ outputs: JsonObject }[]>(
+    'SELECT outputs FROM project_plan_runs WHERE plan_id = $1 AND number = $2',
+    [plan.id, number],
+  );
+  const results = await resultsFor(sql, { plan_id: plan.id, run: number, module: '' }, [wanted]);
+  const outputs: JsonObject = {};
+  const errors: JsonObject = {};
+  let secrets: Secrets | undefined;
+  for (const [name, value] of Object.entries(wanted)) {
+    try {
+      const settled = settle(value, results);
+      if (contains(settled, isSecret)) {
+        secrets ??= await context.vault.secretsOf(sql, plan);
+        // The secrets inside it mask already, and the rest of it is none.
+        outputs[name] = secrets.seal(reveal(settled, secrets.open), { masks: false });
+      } else outputs[name] = settled;
+    } catch (error) {
+      if (!(error instanceof ExpressionError || error instanceof UnknownKey)) throw error;
+      outputs[name] = null;
+      errors[name] = error.message;
+    }
+  }
+  if (secrets) await change.keep(secrets);
+  plan.outputs = outputs;
+  return Object.keys(errors).length > 0 ? errors : undefined;
+}

@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { ToolSuggestion } from '../domain/draft.js';
+import { Budget, Spend } from '../domain/gate/budget.js';
+import { Verdict } from '../domain/gate/policy.js';
+import { Answer, OpenQuestion } from '../domain/intake/answers.js';
+import { JsonMap, JsonValue } from '../domain/json.js';
+import { Action, Manifest, Notice } from '../domain/manifest/manifest.js';
+import { StepError } from '../domain/run/one-step.js';
+import { MODULE_STATUSES, PLAN_STATUSES, STEP_STATUSES } from '../domain/run/states.js';
+
+const Time = z.iso.datetime();
+
+export const PlanSummary = z
+  .object({
+    plan_id: z.uuid(),
+    tenant: z.string(),
+    session_id: z.string().nullable(),
+    trace_id: z.string(),
+    requester: z.string(),
+    persona: z.string().nullable(),
+    prompt: z.string(),
+    objective: z.string(),
+    capsule: z.string().nullable(),
+    status: z.enum(PLAN_STATUSES),
+    revision: z.number(),
+    digest: z.string().nullable().describe('Set from review on'),
+    created_at: Time,
+    updated_at: Time,
+    routed_at: Time.nullable(),
+    approved_at: Time.nullable(),
+    started_at: Time.nullable(),
+    completed_at: Time.nullable(),
+    expires_at: Time.nullable().describe('When it expires, unless it is approved or edited first'),
+  })
+  .meta({ id: 'PlanSummary' });
+export type PlanSummary = z.infer<typeof PlanSummary>;
+
+const ModuleView = z
+  .object({
+    id: z.string(),
+    title: z.string(),
+    status: z.enum(MODULE_STATUSES),
+    optional: z.boolean(),
+    depends_on: z.array(z.string()),
+    summary: z.string().nullable(),
+  })
+  .meta({ id: 'Module' });
+
+export const StepView = z
+  .object({
+    id: z.string(),
+    module: z.string(),
+    title: z.string(),
+    tool: z.string(),
+    status: z.enum(STEP_STATUSES),
+    attempts: z.number(),
+    result: z
+      .object({
+        success: z.boolean(),
+        audit_id: z.string().nullable(),
+        payload: JsonValue,
+        payload_omitted: z.boolean().optional().describe('The plan holds too much to show at once; GET the step'),
+        error: StepError.nullable(),
+      })
+      .nullable(),
+    needs_person: z.boolean().describe('It waits for `resolve`'),
+    resolve_votes: z.array(z.string()).describe('Who has asked for a resolution that takes several people'),
+    next_try_at: Time.nullable(),
+    started_at: Time.nullable(),
+    finished_at: Time.nullable(),
+  })
+  .meta({ id: 'Step' });
+export type StepView = z.infer<typeof StepView>;
+
+const Drafted = {
+  modules: z.array(ModuleView),
+  answers: z.record(z.string(), Answer),
+  questions: z.array(OpenQuestion).describe('The open ones, in order'),
+  tool_suggestions: z.array(ToolSuggestion),
+  risks: z.array(z.string()),
+  problems: z.array(Notice).describe('Each of these refuses an approval'),
+  warnings: z.array(Notice),
+};
+
+export const PlanView = PlanSummary.extend({
+  ...Drafted,
+  next_question: OpenQuestion.nullable(),
+  approval: Verdict.omit({ outcome: true }).extend({
+    denied: z.boolean(),
+    given: z.array(z.object({ subject: z.string(), at: Time, comment: z.string().optional() })),
+  }),
+  steps: z.array(StepView),
+  outputs: JsonMap,
+  budget: z.object({ limit: Budget, spent: Spend }),
+  run: z
+    .object({
+      number: z.number(),
+      action: Action,
+      state: z
+        .enum(['queued', 'live', 'interrupted', 'finished'])
+        .describe('`interrupted`: its workflow was terminated; resume it'),
+      workflow_id: z.string(),
+      temporal_url: z.string().nullable(),
+      fails_at: Time.nullable().describe('When a run that waits for a person fails'),
+    })
+    .nullable(),
+  metadata: JsonMap,
+}).meta({ id: 'ProjectPlan' });
+export type PlanView = z.infer<typeof PlanView>;
+
+export const RevisionSummary = z.object({
+  plan_id: z.uuid(),
+  revision: z.number(),
+  author: z.string(),
+  created_at: Time,
+  digest: z.string().nullable(),
+});
+export type RevisionSummary = z.infer<typeof RevisionSummary>;
+
+export const RevisionView = RevisionSummary.extend({
+  action: Action,
+  objective: z.string(),
+  capsule: z.string().nullable(),
+  capsule_text: z.string().nullable(),
+  ...Drafted,
+  manifest: Manifest.nullable(),
+}).meta({ id: 'Revision' });
+export type RevisionView = z.infer<typeof RevisionView>;

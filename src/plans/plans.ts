@@ -1,0 +1,101 @@
+import { EventEmitter } from 'node:events';
+import type { DataSource, EntityManager } from 'typeorm';
+import { z } from 'zod';
+import { isAmong, type Principal } from '../domain/principal.js';
+import { Refusal } from '../domain/refusal.js';
+import type { Config } from '../platform/config/load-config.js';
+import { KeyedQueue } from '../platform/keyed-queue.js';
+import { insertRows, usualColumns } from '../platform/rows.js';
+import { PlanChange } from './plan-change.js';
+import { PlanRow, type RunRow } from './tables/index.js';
+import type { Vault } from './vault.js';
+
+/** A person, or a part of the service such as `system:worker`. */
+export type Changer = Principal | `system:${string}`;
+
+const PlanId = z.guid();
+
+/** The owner of every project_plan* table. All writes go through `change`. */
+export class Plans extends EventEmitter<{ owed: [RunRow] }> {
+  private readonly queue = new KeyedQueue();
+
+  constructor(
+    readonly database: DataSource,
+    readonly vault: Vault,
+    private readonly config: Config,
+  ) {
+    super();
+  }
+
+  /**
+   * Locks the plan, and commits what `work` changes together with the events that it records. `work` does no I/O but
+   * through `change.sql`. Changes to one plan wait here for each other, so a busy plan holds one connection.
+   */
+  change<T>(actor: Changer, id: string, work: (change: PlanChange) => T | Promise<T>): Promise<T> {
+    return this.queue.run(id, () => this.transact(actor, id, work));
+  }
+
+  /** Like `change`, for a plan that does not exist yet. */
+  create<T>(actor: Principal, plan: PlanRow, work: (change: PlanChange) => Promise<T>): Promise<T> {
+    return this.transact(actor, plan.id, work, plan);
+  }
+
+  /** Reads a plan and its parts as they were at one moment. */
+  read<T>(actor: Changer, id: string, work: (plan: PlanRow, sql: EntityManager) => T | Promise<T>): Promise<T> {
+    return this.database.transaction('REPEATABLE READ', async (sql) =>
+      work((await this.load(sql, actor, id, '')).plan, sql),
+    );
+  }
+
+  private async transact<T>(
+    actor: Changer,
+    id: string,
+    work: (change: PlanChange) => T | Promise<T>,
+    fresh?: PlanRow,
+  ): Promise<T> {
+    const [result, done] = await this.database.transaction(async (sql) => {
+      if (fresh) await insertRows(sql, PlanRow, [fresh]);
+      const begunAt = performance.now();
+      const { plan, now } = await this.load(sql, actor, id, 'FOR NO KEY UPDATE');
+      const subject = typeof actor === 'string' ? actor : actor.subject;
+      const tenant = this.config.tenant(plan.tenant);
+      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault: this.vault });
+      const value = await work(change);
+      await change.write();
+      return [value, change] as const;
+    });
+    for (const run of done.woken) this.emit('owed', run);
+    return result;
+  }
+
+  private async load(
+    sql: EntityManager,
+    actor: Changer,
+    id: string,
+    lock: string,
+  ): Promise<{ plan: PlanRow; now: Date }> {
+    // The clock is read outside the subquery, and so after any wait for the lock.
+    const query = `SELECT *, clock_timestamp() AS now FROM (SELECT ${usualColumns(sql, PlanRow)} FROM project_plans WHERE id = $1 ${lock}) plan`;
+    const [row] = PlanId.safeParse(id).success ? await sql.query<(PlanRow & { now: Date })[]>(query, [id]) : [];
+    if (!row || (typeof actor !== 'string' && !mayRead(actor, row))) {
+      throw new Refusal('not_found', 'There is no such plan. GET /v1/projects lists those that you may read.');
+    }
+    const { now, ...plan } = row;
+    return { plan, now };
+  }
+}
+
+function mayRead(actor: Principal, plan: PlanRow): boolean {
+  return plan.tenant === actor.tenant && (plan.requester === actor.subject || isAmong(actor, plan.readers));
+}
+
+/** `mayRead` as SQL over `project_plans AS plan`. It uses the parameters $1 to $4. */
+export function readableBy({ tenant, subject, groups, roles }: Principal): {
+  condition: string;
+  parameters: unknown[];
+} {
+  return {
+    condition: 'plan.tenant = $1 AND (plan.readers IS NULL OR plan.requester = $2 OR plan.readers && $3 OR $4)',
+    parameters: [tenant, subject, groups, roles.includes('admin')],
+  };
+}

@@ -1,0 +1,250 @@
+import { digestOf } from '../domain/digest.js';
+import type { Json } from '../domain/json.js';
+import { undoSchedule } from '../domain/manifest/effects.js';
+import { nextMove, type Move, type Outcome, type Tries } from '../domain/run/one-step.js';
+import { countOf, isStopping, outlookOf, type Goal } from '../domain/run/outlook.js';
+import {
+  ACTIVE,
+  assertMove,
+  HELD,
+  PASSED,
+  STEP_TRANSITIONS,
+  type ModuleStatus,
+  type StepState,
+} from '../domain/run/states.js';
+import { insertRows, updateRow } from '../platform/rows.js';
+import { finishRun } from './finish-run.js';
+import { readHistory } from './history.js';
+import type { EventData, PlanChange } from './plan-change.js';
+import { newTask, release, START, storeWaits } from './schedule.js';
+import { keepEffect, recordEffect, setStanding, undoEffect, type Bookkeeping } from './step-effects.js';
+import { TaskRow, type RunRow } from './tables/index.js';
+
+export interface StepDetails {
+  /** The result, for a move to `completed`. */
+  payload?: Json;
+  /** In place of a result: the earlier effect that stands for the step. */
+  keeps?: string;
+  /** In place of the event that the new state has. */
+  type?: string;
+  event?: EventData;
+  row?: Partial<TaskRow>;
+}
+
+const EVENT_OF: Record<StepState, string> = {
+  blocked: 'step.blocked',
+  ready: 'step.retrying',
+  running: 'step.started',
+  checking: 'step.reconciling',
+  unknown: 'step.unknown',
+  paused: 'step.failed',
+  failed: 'step.failed',
+  tolerated: 'step.failed',
+  completed: 'step.completed',
+  skipped: 'step.skipped',
+  cancelled: 'step.cancelled',
+  undone: 'step.undone',
+};
+const TROUBLE: readonly StepState[] = [...HELD, 'failed'];
+
+/** Every move of a step, and all that follows from it for its module, its run and its plan, within one change. */
+export class RunLedger {
+  /** The steps that this change made ready. */
+  readonly freed: Pick<TaskRow, 'id' | 'title'>[] = [];
+
+  constructor(
+    private readonly change: PlanChange,
+    readonly run: RunRow,
+  ) {}
+
+  /** What follows an outcome for this step, given where the run stands now. */
+  moveAfter(outcome: Outcome, task: TaskRow, connectWithinMs: number, tries: Tries = task.tries): Move {
+    if (!task.step) throw new Error(`step ${task.id} makes no call`);
+    const isEnding = this.run.state === 'finished' || isStopping(this.run.goal);
+    const now = this.change.now.getTime();
+    return nextMove(outcome, { step: task.step, state: task.state, tries, now, isStopping: isEnding, connectWithinMs });
+  }
+
+  /** Moves the step, and updates `task` to match. Call `conclude` after the last move of a change. */
+  async move(task: TaskRow, move: Move, details: StepDetails = {}): Promise<void> {
+    const { change, run } = this;
+    const [from, to] = [task.state, move.state];
+    assertMove<StepState>(STEP_TRANSITIONS, from, to);
+    const books = await this.bookkeeping(task, to, details);
+    const isOver = !ACTIVE.includes(to);
+    const row: Partial<TaskRow> = {
+      state: to,
+      tries: move.tries,
+      error: to === 'completed' ? null : (move.error ?? task.error),
+      not_before: move.waitMs ? new Date(change.now.getTime() + move.waitMs) : null,
+      finished_at: isOver ? change.now : null,
+      ...books.row,
+      ...details.row,
+    };
+    if (row.result !== undefined) row.result_bytes = Buffer.byteLength(JSON.stringify(row.result));
+    // Waiting on for the same reason is not news.
+    if (from !== to || details.type || (move.error && move.error.code !== task.error?.code)) {
+      const type = details.type ?? (to === 'completed' && task.step?.undoes ? 'step.undone' : EVENT_OF[to]);
+      const about = {
+        step_id: task.id,
+        run: run.number,
+        title: task.title,
+        tool: task.tool,
+        attempt: row.attempts ?? task.attempts,
+      };
+      const event = change.record(type, {
+        ...about,
+        error: move.error,
+        wait_ms: move.waitMs,
+        ...books.event,
+        ...details.event,
+      });
+      row.audit_id = event.id;
+    }
+    await updateRow(change.sql, TaskRow, task, row);
+    Object.assign(task, row);
+    this.count(from, to, 1);
+
+    if (run.state === 'finished') return;
+    if (to === 'running') await this.moveModule(task.module, 'executing', ['review', 'approved', 'blocked']);
+    if (TROUBLE.includes(to) !== TROUBLE.includes(from)) await this.reviewModule(task.module);
+    if (PASSED.includes(to) && !isStopping(run.goal)) await this.release(task.id);
+    if (to === 'failed') await this.stop(task.step?.on_failure === 'undo' ? 'undo' : 'fail', `${task.id} failed`);
+  }
+
+  /** Starts nothing further. Calls in flight go on, and are recorded as they end. */
+  async stop(
+    goal: Extract<Goal, 'cancel' | 'fail' | 'undo'>,
+    reason?: string,
+    { byPerson = false } = {},
+  ): Promise<void> {
+    const { change, run } = this;
+    if (run.goal === 'cancel' || (isStopping(run.goal) && !byPerson)) return;
+    run.goal = goal;
+    change.record('run.stopping', { run: run.number, goal, reason });
+    const key = [change.plan.id, run.number];
+    const open = await change.sql.query<TaskRow[]>(
+      "SELECT * FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'checking') AND claim IS NOT NULL",
+      key,
+    );
+    for (const task of open) {
+      // A look at a call that may have landed goes on: it is how the record learns how that call ended.
+      if (task.state === 'ready' || !task.tries.inDoubt)
+        await this.move(task, this.moveAfter({ kind: 'stopped' }, task, 0));
+    }
+    for (const [from, to] of [
+      ['blocked', 'cancelled'],
+      ['ready', 'cancelled'],
+      ['paused', 'failed'],
+    ] as const) {
+      const [, moved] = await change.sql.query<[unknown, number]>(
+        'UPDATE project_plan_tasks SET state = $4, not_before = NULL, votes = NULL WHERE plan_id = $1 AND run = $2 AND state = $3',
+        [...key, from, to],
+      );
+      this.count(from, to, moved);
+    }
+    // The workflow may be asleep in a backoff of a step that has just ended.
+    run.wakes++;
+  }
+
+  /** Brings the plan's status in line with the steps, and ends the run if nothing is left. */
+  async conclude(): Promise<void> {
+    const { change, run } = this;
+    if (run.state === 'finished') return;
+    const outlook = outlookOf(run.goal, run.counts);
+    if (outlook === 'roll_back') return this.rollBack();
+    if (outlook !== 'executing' && outlook !== 'needs_attention') return finishRun(change, this, outlook);
+    if (run.state === 'queued') return;
+
+    const status = run.state === 'interrupted' ? 'needs_attention' : outlook;
+    if (status === change.plan.status) return;
+    change.moveTo(status);
+    run.attention_since = status === 'needs_attention' ? change.now : null;
+    change.record(status === 'needs_attention' ? 'run.paused' : 'run.resumed', {
+      run: run.number,
+      waiting_steps: countOf(run.counts, HELD),
+    });
+  }
+
+  async release(id: string): Promise<void> {
+    const { change, run } = this;
+    const { steps, modules } = await release(change, run, id);
+    for (const module of modules) await this.moveModule(module, 'completed', ['approved', 'blocked', 'executing']);
+    if (steps.length === 0) return;
+    const ready = await change.sql.query<Pick<TaskRow, 'id' | 'title'>[]>(
+      `WITH freed AS (
+         UPDATE project_plan_tasks SET state = 'ready' WHERE plan_id = $1 AND run = $2 AND id = ANY ($3) AND state = 'blocked'
+         RETURNING id, title, position)
+       SELECT id, title FROM freed ORDER BY position`,
+      [change.plan.id, run.number, steps],
+    );
+    this.count('blocked', 'ready', ready.length);
+    for (const step of ready) this.freed.push(step);
+  }
+
+  /** Of one module, or with null of all, that have one of the statuses `from`. */
+  async moveModule(id: string | null, status: ModuleStatus, from?: readonly ModuleStatus[]): Promise<void> {
+    const { change, run } = this;
+    const [moved] = await change.sql.query<[{ id: string }[], number]>(
+      `UPDATE project_plan_modules SET status = $4
+       WHERE plan_id = $1 AND run = $2 AND ($3::text IS NULL OR id = $3) AND status <> $4 AND ($5::text[] IS NULL OR status = ANY ($5))
+       RETURNING id`,
+      [change.plan.id, run.number, id, status, from ?? null],
+    );
+    for (const module of moved) change.record('module.changed', { module: module.id, status, run: run.number });
+  }
+
+  private async reviewModule(module: string): Promise<void> {
+    const troubled = await this.change.sql.query<unknown[]>(
+      "SELECT FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('unknown', 'paused', 'failed') AND module = $3 LIMIT 1",
+      [this.change.plan.id, this.run.number, module],
+    );
+    await (troubled.length > 0 ? this.moveModule(module, 'failed') : this.moveModule(module, 'executing', ['failed']));
+  }
+
+  private async bookkeeping(
+    task: TaskRow,
+    to: StepState,
+    { payload = null, keeps }: StepDetails,
+  ): Promise<Bookkeeping> {
+    const { change } = this;
+    const { step } = task;
+    if (step && to === 'skipped') {
+      const untouched = step.undoes && !step.only_if_changed ? task.id : step.replaces?.effect;
+      if (untouched) await setStanding(change, untouched, 'left');
+    }
+    if (!step || to !== 'completed') return { row: {}, event: {} };
+    if (keeps) return { row: { effect_id: keeps, result: await keepEffect(change, keeps) }, event: { kept: keeps } };
+    if (step.undoes) this.count('completed', 'undone', await undoEffect(change, task.id, task.run));
+    const effect = step.undoes ? undefined : await recordEffect(change, task, step, payload);
+    return { row: { result: payload, ...effect?.row }, event: { result_hash: digestOf(payload), ...effect?.event } };
+  }
+
+  /** Adds the undo calls of what this run made. The approval covered them. */
+  private async rollBack(): Promise<void> {
+    const { change, run } = this;
+    const { effects, order } = await readHistory(change.sql, change.plan.id);
+    const schedule = undoSchedule(
+      effects.filter((effect) => effect.run === run.number && !effect.overwrote),
+      order,
+    );
+    const first = Object.values(run.counts).reduce((sum, count) => sum + count, 0);
+    await insertRows(
+      change.sql,
+      TaskRow,
+      schedule.steps.map((step, at) => ({ ...newTask(change, run, first + at, step), step })),
+    );
+    await storeWaits(change, run, { ...schedule, modules: [] });
+    run.counts = { ...run.counts, blocked: schedule.steps.length };
+    run.goal = 'roll_back';
+    change.record('run.rolling_back', { run: run.number, steps: schedule.steps.length });
+    await this.release(START);
+    await this.conclude();
+  }
+
+  private count(from: StepState, to: StepState, moved: number): void {
+    if (from === to || moved === 0) return;
+    const { counts } = this.run;
+    this.run.counts = { ...counts, [from]: (counts[from] ?? 0) - moved, [to]: (counts[to] ?? 0) + moved };
+  }
+}

@@ -1,0 +1,64 @@
+import type { EntityManager } from 'typeorm';
+import type { Outline } from '../domain/draft.js';
+import { LIMITS } from '../domain/limits.js';
+import { HELD, STEP_STATUS } from '../domain/run/states.js';
+import type { StepView } from './plan-view.schema.js';
+import type { RunRow, TaskRow } from './tables/index.js';
+
+/** 5,000 results of 8 MiB would not fit one reply. */
+const MOST_PAYLOAD_BYTES = 2 * LIMITS.resultBytes;
+
+type Shown = Pick<
+  TaskRow,
+  'id' | 'module' | 'title' | 'tool' | 'state' | 'attempts' | 'error' | 'audit_id' | 'votes' | 'result'
+> &
+  Pick<TaskRow, 'not_before' | 'started_at' | 'finished_at'> & { omitted: boolean };
+
+/** The steps of the run, or the one with this id. An undo's come after those of the run that it takes back. */
+export async function readStepViews(sql: EntityManager, run: RunRow, id?: string): Promise<StepView[]> {
+  const rows = await sql.query<Shown[]>(
+    `SELECT id, module, title, tool, state, attempts, error, audit_id, votes, not_before, started_at, finished_at, omitted,
+            CASE WHEN NOT omitted THEN result END AS result
+     FROM (SELECT *, result_bytes > 0 AND sum(result_bytes) OVER (ORDER BY run, position) > $4 AS omitted
+           FROM project_plan_tasks
+           WHERE plan_id = $1 AND ($3::text IS NULL OR id = $3)
+             AND run IN ($2, (SELECT max(number) FROM project_plan_runs WHERE plan_id = $1 AND action <> 'undo'))
+             AND (run = $2 OR id NOT LIKE '%@%')) task
+     ORDER BY run, position`,
+    [run.plan_id, run.number, id ?? null, id ? Number.MAX_SAFE_INTEGER : MOST_PAYLOAD_BYTES],
+  );
+  return rows.map(viewOf);
+}
+
+/** The steps of a plan that has not run. */
+export function plannedStepViews({ review }: Outline, isWithdrawn: boolean): StepView[] {
+  const nothingYet = {
+    attempts: 0,
+    result: null,
+    needs_person: false,
+    resolve_votes: [],
+    next_try_at: null,
+    started_at: null,
+    finished_at: null,
+  };
+  return (review?.steps ?? []).map((step) => ({
+    ...step,
+    ...nothingYet,
+    ...(isWithdrawn && step.status === 'pending' && { status: 'cancelled' }),
+  }));
+}
+
+function viewOf(row: Shown): StepView {
+  const { id, module, title, tool, state, attempts, error, audit_id, votes } = row;
+  const success = state === 'completed' || state === 'undone';
+  const omitted = row.omitted ? { payload_omitted: true } : {};
+  return {
+    ...{ id, module, title, tool, status: STEP_STATUS[state], attempts },
+    result: success || error ? { success, audit_id, payload: row.result ?? null, ...omitted, error } : null,
+    needs_person: HELD.includes(state),
+    resolve_votes: Object.values(votes ?? {}).flatMap((given) => given.map(({ subject }) => subject)),
+    next_try_at: row.not_before?.toISOString() ?? null,
+    started_at: row.started_at?.toISOString() ?? null,
+    finished_at: row.finished_at?.toISOString() ?? null,
+  };
+}

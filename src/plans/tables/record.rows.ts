@@ -1,0 +1,28 @@
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
+import type { JsonObject } from '../../domain/json.js';
+import { PlanPart } from './plan-part.js';
+
+/** The database refuses to change one. */
+@Entity('project_plan_events')
+@Index('project_plan_events_by_time', ['tenant', 'at', 'plan_id', 'seq'])
+export class EventRow extends PlanPart {
+  @PrimaryColumn('integer') seq!: number;
+  @Column('uuid') id!: string;
+  @Column('text') type!: string;
+  /** A decision's `data.kind`, for searching. */
+  @Column('text', { nullable: true }) kind!: string | null;
+  @Column('timestamptz') at!: Date;
+  @Column('text') actor!: string;
+  @Column('text') trace_id!: string;
+  @Column('json') data!: JsonObject;
+  @Column('text', { nullable: true }) prev_hash!: string | null;
+  @Column('text') hash!: string;
+}
+
+@Entity('project_plan_secrets')
+export class SecretRow extends PlanPart {
+  @PrimaryColumn('text') reference!: string;
+  /** Whether results and errors that repeat it are masked. */
+  @Column('boolean') masks!: boolean;
+  @Column('text') ciphertext!: string;
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { checkShape, type Fault } from '../../domain/faults.js';
+import { Budget } from '../../domain/gate/budget.js';
+import { isObject, mapValues, own, type Json, type Path } from '../../domain/json.js';
+import { formatFault } from '../../domain/yaml-file.js';
+import { readYaml } from '../read-yaml.js';
+import { ConfigFile, TenantConfig } from './schema.js';
+import { MissingVariable, Variables } from './variables.js';
+
+const USUAL_NAMES = ['launchgate.yaml', 'launchgate.yml', 'launchgate.json'];
+const UNLISTED_TENANT = TenantConfig.parse({});
+/** Their variables are credentials: read on connecting, and no reason not to start. */
+const FILLED_LATER = new Set(['mcpServers']);
+
+export class Config {
+  private readonly defaultBudget: Budget;
+
+  constructor(
+    readonly file: ConfigFile,
+    /** Where relative paths start. */
+    readonly folder: string,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
+    const { AGENT_BUDGET_CEILING: ceiling, AGENT_BUDGET_POLICY: policy } = env;
+    const budget = Budget.safeParse({
+      ...(ceiling && { cost: Number(ceiling) }),
+      ...(policy && { policy: policy.trim().toLowerCase() }),
+    });
+    if (!budget.success)
+      throw new Error('AGENT_BUDGET_CEILING must be a number, 0 or more, and AGENT_BUDGET_POLICY "warn" or "block"');
+    this.defaultBudget = budget.data;
+  }
+
+  get capsuleFolders(): string[] {
+    return this.file.capsules.map((folder) => resolve(this.folder, folder));
+  }
+
+  tenant(name: string): TenantConfig {
+    const tenant = own(this.file.tenants, name) ?? UNLISTED_TENANT;
+    return { ...tenant, budget: { ...this.defaultBudget, ...tenant.budget } };
+  }
+
+  variables(): Variables {
+    return new Variables(this.env, this.folder);
+  }
+}
+
+/** With no file named, reads `launchgate.yaml` from the current folder if it is there. */
+export function loadConfig(named: string | undefined, env: NodeJS.ProcessEnv): Config {
+  const file = named ?? USUAL_NAMES.find((name) => existsSync(name));
+  if (file === undefined) return new Config(ConfigFile.parse({}), process.cwd(), env);
+
+  const source = readYaml(file);
+  if (source.faults.length > 0) throw new Error(source.faults.map(formatFault).join('\n'));
+  const folder = dirname(resolve(file));
+  const faults: Fault[] = [];
+  const checked = checkShape(ConfigFile, filled(source.value ?? {}, [], new Variables(env, folder), faults));
+  faults.push(...(checked.faults ?? []));
+  if (checked.value && faults.length === 0) return new Config(checked.value, folder, env);
+  throw new Error(faults.map((fault) => formatFault(source.locate(fault))).join('\n'));
+}
+
+function filled(value: Json, path: Path, variables: Variables, faults: Fault[]): Json {
+  if (FILLED_LATER.has(String(path[0]))) return value;
+  if (Array.isArray(value)) return value.map((item, index) => filled(item, [...path, index], variables, faults));
+  if (isObject(value)) return mapValues(value, (item, key) => filled(item, [...path, key], variables, faults));
+  try {
+    return typeof value === 'string' ? variables.fill(value) : value;
+  } catch (error) {
+    if (!(error instanceof MissingVariable)) throw error;
+    faults.push({ path, message: error.message });
+    return value;
+  }
+}

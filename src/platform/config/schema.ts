@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { Risk } from '../../domain/capsule/schema.js';
+import { durationSchema } from '../../domain/duration.js';
+import { closed } from '../../domain/faults.js';
+import { Budget } from '../../domain/gate/budget.js';
+import { conditionOver, Policy } from '../../domain/gate/policy.js';
+import { JsonMap } from '../../domain/json.js';
+import { Effect } from '../../domain/tool.js';
+
+/** YAML makes `PORT: 8080` a number; a process and a header take it as text. */
+const Text = z.union([z.string(), z.number(), z.boolean()], { error: 'must be text' }).transform(String);
+
+const ToolOverride = closed({
+  effect: Effect.optional(),
+  idempotent: z.boolean().optional(),
+  unattended: z.boolean().optional(),
+  cost: z.number().min(0).optional(),
+  tokens: z.number().min(0).optional(),
+});
+export type ToolOverride = z.infer<typeof ToolOverride>;
+
+/** With neither `command` nor `url`, it holds the settings of the built-in server of that name. */
+export const ServerConfig = closed(
+  {
+    type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp']).optional(),
+    description: z.string().optional(),
+    disabled: z.boolean().default(false),
+    command: z.string().optional(),
+    args: z.array(Text).default([]),
+    env: z.record(z.string(), Text).default({}),
+    cwd: z.string().optional(),
+    url: z.string().optional(),
+    headers: z.record(z.string(), Text).default({}),
+    allow: z.array(z.string().min(1)).optional(),
+    tenants: z.array(z.string()).optional(),
+    fail_when: conditionOver(['result']).optional(),
+    tools: z.record(z.string().min(1), ToolOverride).default({}),
+  },
+  ['rate_limit'],
+).refine(({ command, url }) => command === undefined || url === undefined, {
+  error: 'give "command" or "url", not both',
+});
+export type ServerConfig = z.infer<typeof ServerConfig>;
+
+export const TenantConfig = closed(
+  {
+    defaults: JsonMap.default({}),
+    vars: JsonMap.default({}),
+    risks: z.array(Risk.extend({ when: conditionOver(['capsule', 'answers', 'vars', 'plan']).optional() })).default([]),
+    budget: Budget.default({}),
+    policy: Policy.prefault({}),
+  },
+  ['guidelines'],
+);
+export type TenantConfig = z.infer<typeof TenantConfig>;
+
+const ServerName = z.string().regex(/^[^.\s]+$/, { error: 'a server name holds no dot or space; rename it' });
+
+export const ConfigFile = closed(
+  {
+    capsules: z.array(z.string()).default([]),
+    mcpServers: z.record(ServerName, ServerConfig).default({}),
+    tenants: z.record(z.string(), TenantConfig).default({}),
+    runs: closed({
+      parallel_steps: z.int().min(1).max(1000).default(16),
+      connect_within: durationSchema('7d').default('2m'),
+      attention_within: durationSchema('365d').default('14d'),
+    }).prefault({}),
+  },
+  ['repositories', 'llm'],
+);
+export type ConfigFile = z.infer<typeof ConfigFile>;

@@ -1,0 +1,91 @@
+import 'reflect-metadata';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { DataSource, DefaultNamingStrategy, MigrationExecutor, type DataSourceOptions, type Table } from 'typeorm';
+import { messageOf } from '../domain/refusal.js';
+import type { Logger } from './log.js';
+
+export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
+
+const MIGRATION_LOCK = 0x6c617567;
+
+/** Names constraints as Postgres does, so that a migration is plain SQL and still matches the entities. */
+class PostgresNames extends DefaultNamingStrategy {
+  override primaryKeyName(table: Table | string): string {
+    return `${this.getTableName(table)}_pkey`;
+  }
+
+  override foreignKeyName(table: Table | string, columns: string[]): string {
+    return `${this.getTableName(table)}_${columns.join('_')}_fkey`;
+  }
+}
+
+export async function openDatabase(url: string, schema: Schema, log: Logger): Promise<DataSource> {
+  const database = new DataSource({
+    type: 'postgres',
+    driver: pg,
+    url,
+    ...schema,
+    namingStrategy: new PostgresNames(),
+    applicationName: 'launchgate',
+    installExtensions: false,
+    poolSize: 20,
+    // Left alone, the pool waits for ever, and a paused process holds its plan's lock for ever.
+    connectTimeoutMS: 10_000,
+    extra: {
+      keepAlive: true,
+      lock_timeout: 15_000,
+      idle_in_transaction_session_timeout: 10_000,
+      statement_timeout: 60_000,
+    },
+    poolErrorHandler: (error: unknown) => log.warn({ err: error }, 'lost a database connection'),
+  });
+  try {
+    return await database.initialize();
+  } catch (cause) {
+    const where = URL.canParse(url) ? new URL(url).host : 'DATABASE_URL';
+    throw new Error(`Cannot connect to Postgres at ${where}: ${messageOf(cause)}. Check DATABASE_URL.`, { cause });
+  }
+}
+
+/** Returns the names of the migrations that it ran. Any number of processes may call it at once. */
+export async function migrate(database: DataSource): Promise<string[]> {
+  return database.transaction(async ({ queryRunner }) => {
+    await queryRunner?.query('SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0');
+    await queryRunner?.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+    const ran = await new MigrationExecutor(database, queryRunner).executePendingMigrations();
+    return ran.map(({ name }) => name);
+  });
+}
+
+export async function assertMigrated(database: DataSource): Promise<void> {
+  const pending = await new MigrationExecutor(database).getPendingMigrations();
+  if (pending.length > 0) throw new Error('The database is not up to date. Run `launchgate migrate` first.');
+}
+
+/** Connection lost, server starting or stopping, out of resources, or a lock or deadlock that may pass. */
+const PASSING_CODE = /^(08|53|57P|40|55P03|25P03|25006|E[A-Z_]+$)/;
+const PASSING_MESSAGE =
+  /connection (terminated|error)|timeout|not queryable|runner already released|transaction is not started/i;
+
+export function isDatabaseAway(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const { code } = error as { code?: unknown };
+  return (
+    (typeof code === 'string' && !code.startsWith('ERR_') && PASSING_CODE.test(code)) ||
+    PASSING_MESSAGE.test(error.message)
+  );
+}
+
+/** Keeps trying while the database is away. `work` must be safe to repeat: a commit can be lost after it landed. */
+export async function persist<T>(log: Logger, work: () => Promise<T>): Promise<T> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isDatabaseAway(error)) throw error;
+      if (tries % 30 === 0) log.warn({ err: error }, 'the database is away; trying again');
+      await sleep(Math.min(100 * 2 ** tries, 1000));
+    }
+  }
+}

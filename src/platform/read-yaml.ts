@@ -1,0 +1,35 @@
+import { readFileSync, statSync } from 'node:fs';
+import { LIMITS } from '../domain/limits.js';
+import { messageOf } from '../domain/refusal.js';
+import { YamlFile } from '../domain/yaml-file.js';
+
+/** A file that cannot be read comes back with that as its one fault. */
+export function readYaml(file: string): YamlFile {
+  try {
+    const stat = statSync(file);
+    if (!stat.isFile()) throw new Error('this is not a file');
+    if (stat.size > LIMITS.capsuleBytes) throw new Error('the file is larger than 1 MiB; split it');
+    return new YamlFile(file, decode(readFileSync(file)));
+  } catch (error) {
+    const unreadable = new YamlFile(file, '');
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    unreadable.faults.push({
+      file,
+      line: 1,
+      column: 1,
+      message: isMissing ? 'there is no such file' : messageOf(error),
+    });
+    return unreadable;
+  }
+}
+
+function decode(bytes: Buffer): string {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
+  } catch {
+    // Reported below, like text that holds NUL.
+  }
+  throw new Error('the file is not UTF-8 text; save it as UTF-8');
+}

@@ -1,0 +1,54 @@
+import { readGeneratedKeys } from './generated-keys.js';
+
+const SHORTEST_KEY = 16;
+
+/** What the environment says. The configuration file says the rest. */
+export interface Settings {
+  databaseUrl: string;
+  temporal: { address: string; namespace: string; taskQueue: string; uiUrl?: string };
+  adminKey?: string;
+  /** The first encrypts; all decrypt. */
+  secretKeys: [current: string, ...old: string[]];
+}
+
+export function databaseUrlOf(env: NodeJS.ProcessEnv): string {
+  return (
+    env.DATABASE_URL?.trim() ||
+    missing('DATABASE_URL', 'a Postgres address, such as postgres://user:password@host/launchgate')
+  );
+}
+
+export function secretKeysOf(env: NodeJS.ProcessEnv, dataDir: string): Settings['secretKeys'] {
+  const current =
+    keyIn(env, 'LAUNCHGATE_SECRET_KEY') ??
+    readGeneratedKeys(dataDir)?.secret_key ??
+    missing('LAUNCHGATE_SECRET_KEY', 'a long random text, such as the output of `openssl rand -base64 32`');
+  const old = (env.LAUNCHGATE_OLD_SECRET_KEYS ?? '').split(',').map((key) => key.trim());
+  return [current, ...old.filter(Boolean)];
+}
+
+export function loadSettings(env: NodeJS.ProcessEnv, dataDir: string): Settings {
+  return {
+    databaseUrl: databaseUrlOf(env),
+    temporal: {
+      address:
+        env.TEMPORAL_ADDRESS?.trim() || missing('TEMPORAL_ADDRESS', "Temporal's host and port, such as localhost:7233"),
+      namespace: env.TEMPORAL_NAMESPACE || 'default',
+      taskQueue: env.LAUNCHGATE_TASK_QUEUE || 'launchgate',
+      uiUrl: env.TEMPORAL_UI_URL?.replace(/\/$/, '') || undefined,
+    },
+    adminKey: keyIn(env, 'LAUNCHGATE_ADMIN_KEY') ?? readGeneratedKeys(dataDir)?.admin_key,
+    secretKeys: secretKeysOf(env, dataDir),
+  };
+}
+
+function keyIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  const key = env[name]?.trim();
+  if (key && key.length < SHORTEST_KEY)
+    throw new Error(`${name} is too short; use ${SHORTEST_KEY} or more random characters`);
+  return key || undefined;
+}
+
+function missing(name: string, what: string): never {
+  throw new Error(`${name} is not set. Set it to ${what}, or use \`launchgate dev\`, which needs no settings.`);
+}

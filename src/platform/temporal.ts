@@ -1,0 +1,85 @@
+import { Client, Connection, isGrpcServiceError } from '@temporalio/client';
+import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
+import type { Logger } from './log.js';
+import type { Settings } from './settings.js';
+
+const DEADLINE_MS = 5000;
+const KEYWORD = 2;
+const SEARCH_ATTRIBUTES = {
+  plan: 'LaunchgatePlanId',
+  tenant: 'LaunchgateTenant',
+  capsule: 'LaunchgateCapsule',
+} as const;
+/** gRPC's codes for "not yours to do", as on Temporal Cloud. */
+const NOT_ALLOWED = [7, 12];
+
+/** A client that connects when first used, so that the API starts, and takes approvals, while Temporal is down. */
+export class Temporal {
+  readonly client: Client;
+  private readonly connection: Connection;
+  private hasAttributes?: Promise<boolean>;
+
+  constructor(
+    readonly settings: Settings['temporal'],
+    private readonly log: Logger,
+  ) {
+    this.connection = Connection.lazy({
+      address: settings.address,
+      connectTimeout: DEADLINE_MS,
+      channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
+      // Whatever fails is still owed, and the sweeper tries it again.
+      interceptors: [],
+    });
+    this.client = new Client({ connection: this.connection, namespace: settings.namespace });
+  }
+
+  /** A Temporal that is paused must not hold a caller for ever. */
+  briefly<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    return this.connection.withDeadline(Date.now() + DEADLINE_MS, () => work(this.client));
+  }
+
+  async isUp(): Promise<boolean> {
+    return this.briefly(() => this.connection.workflowService.getSystemInfo({})).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  /** Empty where the namespace lacks the attributes, and they may not be added. */
+  async searchAttributes(values: Record<keyof typeof SEARCH_ATTRIBUTES, string>): Promise<SearchAttributePair[]> {
+    this.hasAttributes ??= this.register();
+    if (!(await this.hasAttributes)) return [];
+    return Object.entries(SEARCH_ATTRIBUTES).map(([field, name]) => {
+      return { key: defineSearchAttributeKey(name, 'KEYWORD'), value: values[field as keyof typeof values] };
+    });
+  }
+
+  /** Call it after a failure: a Temporal that has lost its state has lost the attributes too. */
+  forgetAttributes(): void {
+    this.hasAttributes = undefined;
+  }
+
+  stop(): Promise<void> {
+    return this.connection.close();
+  }
+
+  private async register(): Promise<boolean> {
+    const { namespace } = this.settings;
+    const { operatorService } = this.connection;
+    try {
+      const { customAttributes } = await this.briefly(() => operatorService.listSearchAttributes({ namespace }));
+      const missing = Object.values(SEARCH_ATTRIBUTES).filter((name) => !(name in customAttributes));
+      const searchAttributes = Object.fromEntries(missing.map((name) => [name, KEYWORD]));
+      if (missing.length > 0)
+        await this.briefly(() => operatorService.addSearchAttributes({ namespace, searchAttributes }));
+      return true;
+    } catch (error) {
+      if (!isGrpcServiceError(error) || !NOT_ALLOWED.includes(error.code)) throw error;
+      this.log.warn(
+        { attributes: Object.values(SEARCH_ATTRIBUTES) },
+        'may not add search attributes; runs start without them',
+      );
+      return false;
+    }
+  }
+}
