@@ -65,6 +65,8 @@ modules:
         help: Separate the titles with commas. The navigation shows them in this order.
         type: list
         max: 50
+        unique: true
+        extract: { cues: [pages] }
         default: [About, Contact]
     steps:
       - id: theme

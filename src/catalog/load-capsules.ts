@@ -1,0 +1,83 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { idOfFile, loadFile } from '../domain/capsule/load.js';
+import type { Capsule } from '../domain/capsule/schema.js';
+import { suggestion } from '../domain/wording.js';
+import type { FileFault, YamlFile } from '../domain/yaml-file.js';
+import { PACKAGE_ROOT } from '../platform/package-root.js';
+import { readYaml } from '../platform/read-yaml.js';
+
+export const BUILT_IN_CAPSULES = join(PACKAGE_ROOT, 'capsules');
+
+export interface LoadedFile {
+  id: string;
+  source: YamlFile;
+  /** Undefined where there are faults. */
+  capsule?: Capsule;
+  faults: FileFault[];
+}
+
+export function readFolder(folder: string): YamlFile[] {
+  let names: string[];
+  try {
+    names = readdirSync(folder);
+  } catch {
+    return [];
+  }
+  return names
+    .filter((name) => /^[^.~#].*\.(ya?ml|json)$/i.test(name))
+    .sort()
+    .map((name) => readYaml(join(folder, name)));
+}
+
+/**
+ * Loads layers of files, in which a later layer overrides an earlier one by id. A broken file still overrides, so that
+ * a typo in an operator's version never brings the built-in one back.
+ */
+export function loadCapsules(layers: readonly (readonly YamlFile[])[]): LoadedFile[] {
+  const sources = new Map<string, YamlFile>();
+  const twins: LoadedFile[] = [];
+  for (const layer of layers) {
+    const inLayer = new Map<string, YamlFile>();
+    for (const source of layer) {
+      const id = idOfFile(source);
+      const first = inLayer.get(id);
+      if (!first) inLayer.set(id, source);
+      else
+        twins.push({
+          id,
+          source,
+          faults: [source.locate({ path: ['id'], message: `the id "${id}" is taken by ${first.name}` })],
+        });
+    }
+    for (const [id, source] of inLayer) sources.set(id, source);
+  }
+
+  const loaded = new Map<string, LoadedFile>();
+  const load = (id: string, source: YamlFile, through: readonly string[]): LoadedFile => {
+    const chain = [...through, id];
+    const find = (name: string): Capsule | string => {
+      if (chain.includes(name))
+        return `capsules provision each other: ${[...chain.slice(chain.indexOf(name)), name].join(' -> ')}`;
+      const provider = sources.get(name);
+      if (!provider) return `unknown capsule "${name}"${suggestion(name, sources.keys())}`;
+      const { capsule, faults } = load(name, provider, chain);
+      return capsule ?? `"${name}" cannot be loaded: ${faults[0]?.message}`;
+    };
+    const file = loaded.get(id) ?? loadOne(id, source, find);
+    loaded.set(id, file);
+    return file;
+  };
+  return [...[...sources].map(([id, source]) => load(id, source, [])), ...twins];
+}
+
+function loadOne(id: string, source: YamlFile, find: (id: string) => Capsule | string): LoadedFile {
+  if (source.faults.length > 0) return { id, source, faults: source.faults };
+  const { value: capsule, faults = [] } = loadFile(source, find);
+  return {
+    id,
+    source,
+    capsule,
+    faults: faults.map((fault) => source.locate(fault)).sort((left, right) => left.line - right.line),
+  };
+}

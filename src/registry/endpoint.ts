@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { InMemoryTransport, type Transport } from '@modelcontextprotocol/client';
+import { mapValues, type Json } from '../domain/json.js';
+import type { ServerConfig } from '../platform/config/schema.js';
+import type { Variables } from '../platform/config/variables.js';
+import { HttpTransport } from './http-transport.js';
+import { StdioTransport } from './stdio-transport.js';
+
+/** A server in this process. It is reached over MCP like any other. */
+export interface InProcessServer {
+  name: string;
+  createServer(): { connect(transport: Transport): Promise<void> };
+  unavailable?(): Promise<string | undefined>;
+}
+
+export interface Endpoint {
+  transport: Transport;
+  /** Where calls go, for the tool's pin. Headers and `env` are left out, so that a credential can be rotated. */
+  address: Json;
+}
+
+export async function inProcessEndpoint(server: InProcessServer): Promise<Endpoint> {
+  const obstacle = await server.unavailable?.();
+  if (obstacle) throw new Error(obstacle);
+  const [transport, serverSide] = InMemoryTransport.createLinkedPair();
+  await server.createServer().connect(serverSide);
+  return { transport, address: 'built-in' };
+}
+
+/** Reads the server's credentials afresh. */
+export function configuredEndpoint(server: ServerConfig, variables: Variables, folder: string): Endpoint {
+  const fill = (text: string): string => variables.fill(text);
+  if (server.command !== undefined) {
+    const [command, args] = [fill(server.command), server.args.map(fill)];
+    const cwd = resolve(folder, fill(server.cwd ?? '.'));
+    return {
+      transport: new StdioTransport({ command, args, cwd, env: mapValues(server.env, fill) }),
+      address: [command, ...args],
+    };
+  }
+  if (server.url === undefined) throw new Error('give it a "command" or a "url"');
+  const url = fill(server.url);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new Error('its "url" must start with http:// or https://');
+  return { transport: new HttpTransport(url, mapValues(server.headers, fill)), address: url };
+}

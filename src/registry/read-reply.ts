@@ -1,0 +1,68 @@
+import { ProtocolError, SdkError, SdkErrorCode, type CallToolResult } from '@modelcontextprotocol/client';
+import { nestsDeeperThan, type Json, type JsonObject } from '../domain/json.js';
+import { LIMITS } from '../domain/limits.js';
+import { messageOf } from '../domain/refusal.js';
+import type { Outcome } from '../domain/run/one-step.js';
+import { schemaFaults } from '../domain/tool-schema.js';
+import type { Tool } from '../domain/tool.js';
+import { STREAM_ENDED, TurnedAway } from './http-transport.js';
+
+const NEVER_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT']);
+
+function unusable(code: string, message: string): Outcome {
+  return { kind: 'unusable', error: { code, message: `${message}. The tool did run.` } };
+}
+
+export function outcomeOfReply({ content = [], structuredContent, isError }: CallToolResult, tool: Tool): Outcome {
+  const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
+  const sent = structuredContent ?? content;
+  if (nestsDeeperThan(sent, LIMITS.jsonDepth))
+    return unusable('invalid_result', `the result nests deeper than ${LIMITS.jsonDepth} levels`);
+  const written = JSON.stringify(sent);
+  if (isError) return { kind: 'error', error: { code: 'tool_error', message: text || written } };
+  if (Buffer.byteLength(written) > LIMITS.resultBytes)
+    return unusable('result_too_large', 'the result is larger than 8 MiB');
+
+  const blocks = content.filter(({ type }) => type !== 'text');
+  const loose = { text, json: jsonIn(text), content: blocks.length > 0 ? blocks : undefined };
+  // Through JSON, so that what is hashed is what is stored.
+  const payload = JSON.parse(structuredContent === undefined ? JSON.stringify(loose) : written) as Json;
+  if (!tool.output_schema) return { kind: 'result', payload };
+  const faults =
+    structuredContent === undefined ? ['it has no structured content'] : schemaFaults(tool.output_schema, payload);
+  if (faults.length === 0) return { kind: 'result', payload };
+  return unusable('invalid_result', `the result does not fit the tool's output schema: ${faults.join('; ')}`);
+}
+
+function jsonIn(text: string): Json | undefined {
+  try {
+    const json = JSON.parse(text) as JsonObject;
+    return nestsDeeperThan(json, LIMITS.jsonDepth) ? undefined : json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whatever is not known to be an answer, or known never to have been sent, is a lost answer. */
+export function outcomeOfError(error: unknown): Outcome {
+  if (error instanceof ProtocolError && error.data !== STREAM_ENDED) {
+    return { kind: 'error', error: { code: 'tool_error', message: error.message } };
+  }
+  if (
+    error instanceof SdkError &&
+    [SdkErrorCode.InvalidResult, SdkErrorCode.UnsupportedResultType].includes(error.code)
+  ) {
+    return unusable('invalid_result', 'the reply is not a tool result');
+  }
+  if (error instanceof TurnedAway) return { kind: 'unsent', why: error.message, retryAfterMs: error.retryAfterMs };
+  const cause = error instanceof Error ? (error.cause as NodeJS.ErrnoException | undefined) : undefined;
+  const why = explain(error);
+  const neverConnected =
+    why === 'Not connected' || cause?.syscall === 'connect' || NEVER_CONNECTED.has(cause?.code ?? '');
+  return { kind: neverConnected ? 'unsent' : 'lost', why };
+}
+
+/** "fetch failed" says nothing without its cause. */
+export function explain(error: unknown): string {
+  return error instanceof TypeError && error.cause ? messageOf(error.cause) : messageOf(error);
+}
