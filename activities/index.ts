@@ -1,0 +1,30 @@
+import { Context } from '@temporalio/activity';
+import type { StepRunner } from '../src/calls/step-runner.js';
+import type { Report, RunKey, Survey } from '../src/domain/run/messages.js';
+import type { Surveyor } from '../src/runs/surveyor.js';
+
+const HEARTBEAT_MS = 2000;
+
+export interface Activities {
+  survey: (run: RunKey, known: number) => Promise<Survey>;
+  run_step: (run: RunKey, step: string) => Promise<Report>;
+}
+
+export function createActivities(steps: StepRunner, surveyor: Surveyor): Activities {
+  return {
+    survey: (run, known) =>
+      alive(surveyor.survey(run, Context.current().info.workflowExecution?.workflowId ?? '', known)),
+    run_step: ({ plan_id, run }, id) => alive(steps.run({ plan_id, run, id })),
+  };
+}
+
+/** Heartbeats only say that the worker lives. Temporal's cancellation is ignored: a call in flight is seen to its end. */
+async function alive<T>(work: Promise<T>): Promise<T> {
+  const context = Context.current();
+  const timer = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+  try {
+    return await work;
+  } finally {
+    clearInterval(timer);
+  }
+}

@@ -1,0 +1,32 @@
+import type { CanActivate, ExecutionContext } from '@nestjs/common';
+import { hasRole, type Principal } from '../domain/principal.js';
+import { Refusal } from '../domain/refusal.js';
+import { PERMISSION, type AuthenticatedRequest, type Permission } from '../platform/http/permissions.js';
+import type { Keys } from './keys.js';
+
+/** Stands before every route. One that declares no permission is refused. */
+export class Guard implements CanActivate {
+  constructor(private readonly keys: Keys) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const permission = Reflect.getMetadata(PERMISSION, context.getHandler()) as Permission | undefined;
+    if (permission === 'public') return true;
+    const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
+    request.authenticateAgain = () => this.authenticate(request.headers.authorization);
+    const actor = await request.authenticateAgain();
+    if (!permission?.some((role) => hasRole(actor, role))) {
+      throw new Refusal(
+        'forbidden',
+        `This needs the role ${permission?.join(' or ') ?? 'that nobody has'}, and you have: ${actor.roles.join(', ') || 'none'}.`,
+      );
+    }
+    request.actor = actor;
+    return true;
+  }
+
+  private async authenticate(header = ''): Promise<Principal> {
+    const credential = /^Bearer\s+(\S.*)$/i.exec(header.trim())?.[1];
+    if (!credential) throw new Refusal('unauthenticated', 'Send a key in the header "Authorization: Bearer <key>".');
+    return this.keys.holderOf(credential);
+  }
+}

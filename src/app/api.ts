@@ -1,0 +1,74 @@
+import { Guard } from '../access/guard.js';
+import { KeysController } from '../access/keys.controller.js';
+import { Keys } from '../access/keys.js';
+import { ApprovalsController } from '../approvals/approvals.controller.js';
+import { Approvals } from '../approvals/approvals.js';
+import { CapsulesController } from '../catalog/capsules.controller.js';
+import { Catalog } from '../catalog/catalog.js';
+import { Analyzer } from '../intake/analyzer.js';
+import { Editor } from '../intake/editor.js';
+import { IntakeController } from '../intake/intake.controller.js';
+import { Previews } from '../intake/previews.js';
+import { CapsuleChooser } from '../planner/choose-capsule.js';
+import { Planner } from '../planner/planner.js';
+import { Reviser } from '../plans/drafting.js';
+import { EventsController } from '../plans/events.controller.js';
+import { Follower } from '../plans/follower.js';
+import { PlanReader } from '../plans/plan-reader.js';
+import { PlansController } from '../plans/plans.controller.js';
+import { SecretsController } from '../plans/secrets.controller.js';
+import { repeat } from '../platform/timers.js';
+import { ToolsController } from '../registry/tools.controller.js';
+import { Resolver } from '../runs/resolver.js';
+import { RunControl } from '../runs/run-control.js';
+import { RunsController } from '../runs/runs.controller.js';
+import type { Core } from './core.js';
+import { HealthController } from './health.controller.js';
+import { listen } from './http-server.js';
+import type { Teardown } from './teardown.js';
+
+const CONTROLLERS = [
+  IntakeController,
+  PlansController,
+  ApprovalsController,
+  RunsController,
+  EventsController,
+  SecretsController,
+  CapsulesController,
+  ToolsController,
+  KeysController,
+  HealthController,
+];
+
+export async function startApi(
+  core: Core,
+  { host, port }: { host: string; port: number },
+  teardown: Teardown,
+): Promise<void> {
+  const { settings, config, database, plans, registry, log } = core;
+  const catalog = teardown.add(new Catalog(config.capsuleFolders, log));
+  await catalog.start();
+
+  const keys = new Keys(database, settings.adminKey);
+  const [chooser, planner, reviser] = [
+    new CapsuleChooser(catalog),
+    new Planner(registry, config, log),
+    new Reviser(plans),
+  ];
+  const approvals = new Approvals(plans, reviser, planner);
+  const follower = new Follower(database, settings.databaseUrl, log);
+  const services = [
+    ...[core, plans, registry, catalog, keys, approvals, follower],
+    new PlanReader(plans, config, settings.temporal),
+    new Analyzer(plans, chooser, planner),
+    new Editor(reviser, chooser, planner),
+    new Previews(plans, config),
+    new RunControl(plans),
+    new Resolver(plans),
+  ];
+  teardown.add(repeat('expiring plans', 5000, log, () => approvals.expireDue()));
+  teardown.add(await listen({ controllers: CONTROLLERS, services, guard: new Guard(keys), log }, host, port));
+  // Stopped before the server, which would otherwise wait for the open streams.
+  teardown.add(follower).start();
+  log.info({ host, port }, 'api ready');
+}

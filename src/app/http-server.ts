@@ -1,0 +1,75 @@
+import type { Server } from 'node:http';
+import { Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import type { RequestHandler } from 'express';
+import type { Guard } from '../access/guard.js';
+import { jsonBody } from '../platform/http/json-body.js';
+import { ProblemFilter } from '../platform/http/problems.js';
+import { SchemaPipe } from '../platform/http/validation.js';
+import type { Logger } from '../platform/log.js';
+import { VERSION } from '../platform/package-root.js';
+import { within, type Stoppable } from '../platform/timers.js';
+
+const DRAIN_MS = 5000;
+
+export interface HttpParts {
+  controllers: Type[];
+  /** What the controllers ask for, found by class. */
+  services: object[];
+  guard: Guard;
+  log: Logger;
+}
+
+@Module({})
+class ApiModule {}
+
+const plainHeaders: RequestHandler = (_, response, next) => {
+  response.set({ 'x-content-type-options': 'nosniff', 'x-frame-options': 'DENY', 'referrer-policy': 'no-referrer' });
+  next();
+};
+
+export async function listen(
+  { controllers, services, guard, log }: HttpParts,
+  host: string,
+  port: number,
+): Promise<Stoppable> {
+  const providers = services.map((service) => ({ provide: service.constructor, useValue: service }));
+  const app = await NestFactory.create<NestExpressApplication>(
+    { module: ApiModule, controllers, providers },
+    { bodyParser: false, logger: false, abortOnError: false },
+  );
+  app.disable('x-powered-by').set('etag', false).use(plainHeaders, jsonBody);
+  app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
+
+  const about = new DocumentBuilder()
+    .setOpenAPIVersion('3.1.0')
+    .setTitle('Launchgate')
+    .setDescription('Turns a sentence into a reviewed plan of MCP tool calls, and runs the approved plan to its end.')
+    .setVersion(VERSION)
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'key' })
+    .build();
+  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, about), {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: 'Launchgate API',
+    swaggerOptions: { validatorUrl: null },
+  });
+
+  try {
+    await app.listen(port, host);
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
+    throw new Error(`Port ${port} is in use. Choose another with --port.`, { cause });
+  }
+  const server: Server = app.getHttpServer();
+  return {
+    stop: async () => {
+      const closed = app.close();
+      await within(DRAIN_MS, closed);
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { builtInServers } from '../../tools/index.js';
+import { loadConfig } from '../platform/config/load-config.js';
+import { assertMigrated, migrate, openDatabase } from '../platform/database.js';
+import { createLogger } from '../platform/log.js';
+import { loadSettings } from '../platform/settings.js';
+import type { Stoppable } from '../platform/timers.js';
+import { Waker } from '../runs/waker.js';
+import { Core } from './core.js';
+import { SCHEMA } from './schema.js';
+import { Teardown } from './teardown.js';
+
+export interface ServeOptions {
+  api?: { host: string; port: number };
+  worker: boolean;
+  migrate: boolean;
+  configFile?: string;
+  dataDir: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Starts the API, a worker, or both. It loads only the role's own code. */
+export async function serve(options: ServeOptions): Promise<Stoppable> {
+  const { api, worker, dataDir, env } = options;
+  const [settings, config, log] = [loadSettings(env, dataDir), loadConfig(options.configFile, env), createLogger(env)];
+  const teardown = new Teardown(log);
+  try {
+    const database = await openDatabase(settings.databaseUrl, SCHEMA, log);
+    teardown.add({ stop: () => database.destroy() });
+    await (options.migrate ? migrate(database) : assertMigrated(database));
+
+    const core = new Core(settings, config, database, builtInServers({ dataDir, log }), log);
+    teardown.add(core.temporal);
+    teardown.add(core.registry);
+    teardown.add(new Waker(core.plans, core.temporal, log)).start();
+    if (worker) await (await import('./worker.js')).startWorker(core, teardown);
+    if (api) await (await import('./api.js')).startApi(core, api, teardown);
+    return teardown;
+  } catch (error) {
+    await teardown.stop();
+    throw error;
+  }
+}

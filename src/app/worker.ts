@@ -1,0 +1,85 @@
+import {
+  NativeConnection,
+  Runtime,
+  Worker,
+  type Logger as TemporalLogger,
+  type LogLevel,
+  type LogMetadata,
+} from '@temporalio/worker';
+import { createActivities } from '../../activities/index.js';
+import { StepBook } from '../calls/step-book.js';
+import { StepRunner } from '../calls/step-runner.js';
+import { ToolCaller } from '../calls/tool-caller.js';
+import { messageOf } from '../domain/refusal.js';
+import type { Logger } from '../platform/log.js';
+import { within } from '../platform/timers.js';
+import { Surveyor } from '../runs/surveyor.js';
+import type { Core } from './core.js';
+import type { Teardown } from './teardown.js';
+import { WORKFLOW_BUNDLE } from './workflow-bundle.js';
+
+/** Once the calls are recorded, Temporal's hearing of it is only a courtesy. */
+const FAREWELL_MS = 5000;
+
+export async function startWorker(
+  { settings, config, plans, registry, builtIn, log }: Core,
+  teardown: Teardown,
+): Promise<void> {
+  for (const server of builtIn) teardown.add({ stop: async () => server.stop?.() });
+  await Promise.all(builtIn.map(async (server) => server.start?.()));
+
+  const { address, namespace, taskQueue } = settings.temporal;
+  Runtime.install({
+    logger: forward(log),
+    shutdownSignals: [],
+    telemetryOptions: { logging: { filter: { core: 'ERROR' }, forward: {} } },
+  });
+  const connection = await NativeConnection.connect({ address }).catch((cause: unknown) => {
+    throw new Error(`Cannot connect to Temporal at ${address}: ${messageOf(cause)}. Check TEMPORAL_ADDRESS.`, {
+      cause,
+    });
+  });
+  const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
+  const worker = await Worker.create({
+    ...{ connection, namespace, taskQueue },
+    workflowBundle: { codePath: WORKFLOW_BUNDLE },
+    activities: createActivities(steps, new Surveyor(plans, config)),
+    maxCachedWorkflows: 200,
+    // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
+    maxConcurrentActivityTaskExecutions: 1000,
+    maxHeartbeatThrottleInterval: '2 seconds',
+    stickyQueueScheduleToStartTimeout: '3 seconds',
+    shutdownGraceTime: '30 days',
+  });
+  const running = worker.run().catch((error: unknown) => {
+    log.fatal({ err: error }, 'the worker has failed');
+    process.exitCode = 1;
+    process.kill(process.pid, 'SIGTERM');
+  });
+  teardown.add({
+    stop: async () => {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      await steps.stop();
+      await within(
+        FAREWELL_MS,
+        running.then(() => connection.close()),
+      );
+    },
+  });
+  log.info({ task_queue: taskQueue }, 'worker ready');
+}
+
+function forward(log: Logger): TemporalLogger {
+  const write = (level: LogLevel, message: string, meta: LogMetadata = {}): void => {
+    const { error, workflowId, activityType } = meta as { error?: unknown; workflowId?: string; activityType?: string };
+    const fields = {
+      source: 'temporal',
+      workflow_id: workflowId,
+      activity: activityType,
+      ...(error !== undefined && { err: error }),
+    };
+    log[level === 'ERROR' ? 'error' : level === 'WARN' ? 'warn' : 'debug'](fields, message);
+  };
+  const at = (level: LogLevel): TemporalLogger['info'] => write.bind(undefined, level);
+  return { log: write, trace: at('TRACE'), debug: at('DEBUG'), info: at('INFO'), warn: at('WARN'), error: at('ERROR') };
+}

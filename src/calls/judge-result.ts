@@ -1,0 +1,32 @@
+import { holds, type Results } from '../domain/expressions/late-values.js';
+import { isLate } from '../domain/expressions/markers.js';
+import { ExpressionError } from '../domain/expressions/meter.js';
+import { valueAt } from '../domain/json.js';
+import type { Call } from '../domain/manifest/manifest.js';
+import type { Outcome } from '../domain/run/one-step.js';
+import { clipped } from '../domain/wording.js';
+
+/** Many servers report a failure as an ordinary result; `fail_when` tells. */
+export function judgeResult(outcome: Outcome, { fail_when = [] }: Call, results: Results): Outcome {
+  if (outcome.kind !== 'result') return outcome;
+  const { payload } = outcome;
+  try {
+    const condition = fail_when.find((each) => holds(each, { ...results, result: payload }));
+    if (condition === undefined) return outcome;
+    const text = valueAt(payload, ['text']);
+    const said = clipped(typeof text === 'string' ? text : JSON.stringify(payload), 2000);
+    return {
+      kind: 'error',
+      error: { code: 'tool_error', message: `${said} (fail_when: ${isLate(condition) ? condition.$later : 'true'})` },
+    };
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    return {
+      kind: 'unusable',
+      error: {
+        code: 'invalid_result',
+        message: `fail_when cannot judge the result: ${error.message}. The tool did run.`,
+      },
+    };
+  }
+}

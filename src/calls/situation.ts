@@ -1,0 +1,63 @@
+import type { EntityManager } from 'typeorm';
+import { holds, settle, type Results } from '../domain/expressions/late-values.js';
+import type { JsonObject } from '../domain/json.js';
+import { callHash } from '../domain/manifest/effects.js';
+import type { ManifestStep } from '../domain/manifest/manifest.js';
+import { readTask, resultsFor, type StepKey } from '../plans/results.js';
+import { PlanRow, RunRow, type TaskRow } from '../plans/tables/index.js';
+import { usualColumns } from '../platform/rows.js';
+
+/** A step's row, with its run and plan, read with no lock. Whatever is decided from it is checked again under one. */
+export interface Situation {
+  task: TaskRow;
+  step: ManifestStep;
+  run: RunRow;
+  plan: PlanRow;
+  /** The database's clock. */
+  now: Date;
+}
+
+export async function readSituation(sql: EntityManager, key: StepKey): Promise<Situation> {
+  const task = await readTask(sql, key);
+  const [run] = await sql.query<RunRow[]>(
+    `SELECT ${usualColumns(sql, RunRow)} FROM project_plan_runs WHERE plan_id = $1 AND number = $2`,
+    [key.plan_id, key.run],
+  );
+  const [plan] = await sql.query<(PlanRow & { now: Date })[]>(
+    `SELECT ${usualColumns(sql, PlanRow)}, now() FROM project_plans WHERE id = $1`,
+    [key.plan_id],
+  );
+  if (!task?.step || !run || !plan) throw new Error(`run ${key.run} of plan ${key.plan_id} has no step ${key.id}`);
+  return { task, step: task.step, run, plan, now: plan.now };
+}
+
+export interface Inputs {
+  results: Results;
+  /** For an undo that is made only if its step has changed: that step. */
+  subject?: ManifestStep;
+}
+
+export async function readInputs(sql: EntityManager, { task, step }: Situation): Promise<Inputs> {
+  const subject = step.only_if_changed ? (await readTask(sql, { ...task, id: step.only_if_changed }))?.step : undefined;
+  const { args, when, fail_when, reconcile: look } = step;
+  const values = [args, when, fail_when, look?.args, look?.done_when, look?.result, subject?.args, subject?.when];
+  return { results: await resultsFor(sql, task, values), subject: subject ?? undefined };
+}
+
+export type Intent =
+  { kind: 'skip' } | { kind: 'keep'; effect: string } | { kind: 'call'; args: JsonObject; hash: string };
+
+/** What the step comes to, now that the results that it reads are known. Throws an `ExpressionError`. */
+export function intentOf(step: ManifestStep, { results, subject }: Inputs): Intent {
+  if (subject) {
+    const intent = intentOf(subject, { results });
+    const isOverwritten = intent.kind === 'call' && subject.repeatable;
+    if (intent.kind === 'keep' || isOverwritten) return { kind: 'skip' };
+  }
+  if (!holds(step.when ?? true, results)) return { kind: 'skip' };
+  const args = settle(step.args, { ...results, omitNulls: true }) as JsonObject;
+  const hash = callHash(step.tool, args);
+  return step.replaces?.call_hash === hash
+    ? { kind: 'keep', effect: step.replaces.effect }
+    : { kind: 'call', args, hash };
+}

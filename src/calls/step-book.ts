@@ -1,0 +1,199 @@
+import { randomUUID } from 'node:crypto';
+import { digestOf } from '../domain/digest.js';
+import { durationMs } from '../domain/duration.js';
+import { overrun, plus, type Spend } from '../domain/gate/budget.js';
+import type { Call } from '../domain/manifest/manifest.js';
+import type { Report } from '../domain/run/messages.js';
+import type { Move, Outcome, Tries } from '../domain/run/one-step.js';
+import { ACTIVE, HELD } from '../domain/run/states.js';
+import type { PlanChange } from '../plans/plan-change.js';
+import type { Plans } from '../plans/plans.js';
+import { reportOf } from '../plans/report.js';
+import { readTask, type StepKey } from '../plans/results.js';
+import { budgetOf, objectionTo } from '../plans/review.js';
+import { RunLedger, type StepDetails } from '../plans/run-ledger.js';
+import type { TaskRow } from '../plans/tables/index.js';
+import type { Secrets } from '../plans/vault.js';
+import type { Config } from '../platform/config/load-config.js';
+import { persist } from '../platform/database.js';
+import type { Logger } from '../platform/log.js';
+
+/** A claimed call is sent within this time or not at all, so a worker that was paused cannot send it late. */
+export const SEND_WINDOW_MS = 3000;
+
+/** The right to make one call. */
+export interface Claim {
+  token: string;
+  attempt: number;
+  /** As they were when it was made. A late answer is judged by these. */
+  tries: Tries;
+  /** On `performance.now()`. */
+  sendBy: number;
+  audit_id: string | null;
+}
+
+export type Entry = Report & { task: TaskRow };
+
+/** The writes of "one step". Each is safe to repeat, and is repeated for as long as the database is away. */
+export class StepBook {
+  private readonly connectWithinMs: number;
+
+  constructor(
+    private readonly plans: Plans,
+    config: Config,
+    private readonly log: Logger,
+  ) {
+    this.connectWithinMs = durationMs(config.file.runs.connect_within);
+  }
+
+  /** Claims the row if it is as it was seen, the run is live, and policy and budget allow the call. */
+  async claim(seen: TaskRow, call: Call, callHash: string, timeoutMs: number): Promise<Claim | Entry> {
+    const token = randomUUID();
+    let claim: Claim | undefined;
+    const entry = await this.write(seen, async (change, ledger, task) => {
+      // The commit landed, and its acknowledgement did not.
+      if (task.claim === token) return;
+      claim = undefined;
+      if (!isUnmoved(task, seen) || ledger.run.state !== 'live') return;
+      const refusal = await this.refusalOf(change, ledger, task, call);
+      if (refusal)
+        return ledger.move(task, ledger.moveAfter(refusal, task, this.connectWithinMs), {
+          row: { call_hash: callHash },
+        });
+
+      const { plan, now, context } = change;
+      plan.spent = plus(plan.spent, spendOf(call));
+      const tries = { ...task.tries, landsBy: now.getTime() + SEND_WINDOW_MS + timeoutMs };
+      const row = {
+        claim: token,
+        attempts: task.attempts + 1,
+        call_hash: callHash,
+        started_at: task.started_at ?? now,
+        error: null,
+      };
+      await ledger.move(
+        task,
+        { state: 'running', tries },
+        { row, event: { call_hash: callHash, tool_hash: call.tool_hash } },
+      );
+      claim = {
+        token,
+        attempt: task.attempts,
+        tries,
+        sendBy: context.begunAt + SEND_WINDOW_MS,
+        audit_id: task.audit_id,
+      };
+    });
+    return claim ?? entry;
+  }
+
+  /** Records how a claimed call ended. An answer that the step has moved on from is recorded, and changes nothing. */
+  answer(key: StepKey, claim: Claim, outcome: Outcome, secrets: Secrets, durationMs: number): Promise<Entry> {
+    return this.write(key, async (change, ledger, task) => {
+      const isCurrent = task.claim === claim.token && [...ACTIVE, 'unknown'].includes(task.state);
+      const isLate = task.claim !== claim.token || task.state !== 'running';
+      if (task.answered_claim === claim.token || (isLate && outcome.kind === 'lost')) return;
+      if (!isCurrent) return void change.record('step.late_answer', lateAnswer(task, claim, outcome));
+
+      const row: Partial<TaskRow> = outcome.kind === 'lost' ? {} : { answered_claim: claim.token };
+      if (outcome.kind === 'unsent' && task.step) {
+        row.attempts = task.attempts - 1;
+        change.plan.spent = plus(change.plan.spent, spendOf(task.step), -1);
+      }
+      await change.keep(secrets);
+      const move = ledger.moveAfter(outcome, { ...task, state: 'running' }, this.connectWithinMs, claim.tries);
+      const event = { duration_ms: durationMs, late: isLate || undefined };
+      await ledger.move(task, move, { payload: outcome.kind === 'result' ? outcome.payload : undefined, row, event });
+      // No activity will carry this news to the workflow.
+      if (isLate) ledger.run.wakes++;
+    });
+  }
+
+  /** Records what was found out without a claim, if the row is as it was seen. */
+  note(seen: TaskRow, found: Outcome | Move, details: StepDetails = {}, secrets?: Secrets): Promise<Entry> {
+    return this.write(seen, async (change, ledger, task) => {
+      if (!isUnmoved(task, seen)) return;
+      if (secrets) await change.keep(secrets);
+      await ledger.move(task, 'kind' in found ? ledger.moveAfter(found, task, this.connectWithinMs) : found, details);
+    });
+  }
+
+  /** Records a call that only looks, before it is made. Returns false if the row has moved on. */
+  async announceLook(seen: TaskRow, call: Call): Promise<boolean> {
+    const { task } = await this.write(seen, (change, _, task) => {
+      if (!isUnmoved(task, seen)) return;
+      change.plan.spent = plus(change.plan.spent, spendOf(call));
+      change.record('step.reconcile_started', {
+        step_id: task.id,
+        run: task.run,
+        tool: call.tool,
+        tool_hash: call.tool_hash,
+      });
+    });
+    return isUnmoved(task, seen);
+  }
+
+  private async refusalOf(
+    change: PlanChange,
+    { run }: RunLedger,
+    task: TaskRow,
+    call: Call,
+  ): Promise<Outcome | undefined> {
+    const { plan, sql, context } = change;
+    const objection = task.attempts > 0 ? await objectionTo(sql, plan, run, context.tenant) : undefined;
+    if (objection) return { kind: 'refused', error: { code: 'policy_denied', message: objection } };
+
+    const budget = budgetOf(plan, context.tenant);
+    const passed = task.step?.undoes ? undefined : overrun(budget, plan.spent, spendOf(call));
+    if (!passed) return undefined;
+    const { policy = 'block' } = budget;
+    change.decide({ kind: 'budget', subject: task.id, chosen: policy, reason: passed, alternatives: ['allow'] });
+    return policy === 'block' ? { kind: 'refused', error: { code: 'budget_exceeded', message: passed } } : undefined;
+  }
+
+  private write(
+    key: StepKey,
+    work: (change: PlanChange, ledger: RunLedger, task: TaskRow) => void | Promise<void>,
+  ): Promise<Entry> {
+    let tries = 0;
+    return persist(this.log, () => {
+      const isRepeat = tries++ > 0;
+      return this.plans.change('system:worker', key.plan_id, async (change) => {
+        const task = await readTask(change.sql, key);
+        if (!task) throw new Error(`run ${key.run} of plan ${key.plan_id} has no step ${key.id}`);
+        const ledger = new RunLedger(change, await change.run(key.run));
+        await work(change, ledger, task);
+        await ledger.conclude();
+
+        const again = ACTIVE.includes(task.state)
+          ? [{ id: task.id, title: task.title, wait_ms: waitOf(task, change.now) }]
+          : [];
+        const report = reportOf(change.plan, ledger.run, [...again, ...ledger.freed]);
+        // What an earlier try of this write, or another worker, freed is not in this report.
+        const isNews = change.events.length > 0 && !isRepeat && !HELD.includes(task.state);
+        return { ...report, look_again: report.look_again || (!isNews && again.length === 0), task };
+      });
+    });
+  }
+}
+
+export function waitOf({ not_before }: TaskRow, now: Date): number {
+  return Math.max(0, (not_before?.getTime() ?? 0) - now.getTime());
+}
+
+/** The compare of compare-and-set. A claim's token is never used twice, so it stands for the attempt. */
+function isUnmoved(task: TaskRow, seen: TaskRow): boolean {
+  return task.state === seen.state && task.claim === seen.claim && task.audit_id === seen.audit_id;
+}
+
+function spendOf({ cost, tokens }: Call): Spend {
+  return { cost, tokens, calls: 1 };
+}
+
+function lateAnswer(task: TaskRow, { attempt }: Claim, outcome: Outcome): Parameters<PlanChange['record']>[1] {
+  return {
+    ...{ step_id: task.id, run: task.run, tool: task.tool, attempt, outcome: outcome.kind },
+    result_hash: outcome.kind === 'result' ? digestOf(outcome.payload) : undefined,
+    error: 'error' in outcome ? outcome.error : undefined,
+  };
+}

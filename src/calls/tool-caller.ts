@@ -1,0 +1,94 @@
+import { splitTool } from '../domain/capsule/structure.js';
+import { reveal } from '../domain/expressions/late-values.js';
+import { escapeMarkers } from '../domain/expressions/markers.js';
+import type { JsonObject } from '../domain/json.js';
+import type { Call } from '../domain/manifest/manifest.js';
+import { RecentMap } from '../domain/recent-map.js';
+import { sealFields } from '../domain/run/mask.js';
+import type { Outcome } from '../domain/run/one-step.js';
+import { schemaFaults } from '../domain/tool-schema.js';
+import { clipped } from '../domain/wording.js';
+import type { StepKey } from '../plans/results.js';
+import type { Secrets } from '../plans/vault.js';
+import { LIST_LIFE_MS, type Registry } from '../registry/registry.js';
+
+const LONGEST_MESSAGE = 2000;
+
+export interface CallRequest {
+  step: StepKey & { tenant: string };
+  call: Call;
+  /** Settled: only secrets are still to be put in. */
+  args: JsonObject;
+  secrets: Secrets;
+  sensitive?: readonly string[];
+}
+
+/** A call that has passed every check. Nothing has been sent yet. */
+export interface ReadyCall {
+  kind: 'ready';
+  /** Never rejects. Its outcome holds no secret. */
+  send: (idempotencyKey: string, openMs: number) => Promise<Outcome>;
+}
+
+/** The one piece of code that calls tools. It takes a call of a plan's approved manifest. */
+export class ToolCaller {
+  /** When this process first worked on a run: no tool list older than that is trusted for it. */
+  private readonly firstSeen = new RecentMap<string, number>(10_000);
+
+  constructor(private readonly registry: Registry) {}
+
+  /** Connects, and checks that the tool is still allowed, still the approved one, and takes the arguments. */
+  async prepare({ step, call, args, secrets, sensitive = [] }: CallRequest): Promise<ReadyCall | Outcome> {
+    const [server, name] = splitTool(call.tool);
+    const now = performance.now();
+    const since = Math.max(
+      this.firstSeen.obtain(`${step.plan_id}/${step.run}`, () => now),
+      now - LIST_LIFE_MS,
+    );
+    let reached = await this.registry.reach(step.tenant, server, since);
+    if (reached.status === 'available' && reached.tools.get(name)?.hash !== call.tool_hash) {
+      reached = await this.registry.reach(step.tenant, server, now);
+    }
+    const refused = (code: string, message: string): Outcome => ({ kind: 'refused', error: { code, message } });
+    if (reached.status === 'not_configured') return refused('tool_changed', reached.reason);
+    if (reached.status !== 'available') return { kind: 'unsent', why: reached.reason };
+
+    const { connection, tools } = reached;
+    const tool = tools.get(name);
+    if (tool?.hash !== call.tool_hash) {
+      const what = tool
+        ? 'is not the tool that was approved: its definition, effect or server has changed'
+        : 'is no longer offered or allowed';
+      return refused(
+        'tool_changed',
+        `${call.tool} ${what}. Restore it and retry, or amend the plan to approve it afresh.`,
+      );
+    }
+    const plain = reveal(args, secrets.open, true) as JsonObject;
+    const faults = schemaFaults(tool.input_schema, plain);
+    if (faults.length > 0)
+      return refused(
+        'invalid_arguments',
+        secrets.mask().text(`${call.tool} would refuse its arguments: ${faults.join('; ')}`),
+      );
+
+    const send = async (idempotencyKey: string, openMs: number): Promise<Outcome> => {
+      const meta = {
+        'launchgate/plan_id': step.plan_id,
+        'launchgate/step_id': step.id,
+        'launchgate/tenant': step.tenant,
+        'launchgate/idempotency_key': idempotencyKey,
+      };
+      const outcome = await connection.call({ tool, args: plain, meta, openMs });
+      if (outcome.kind === 'result') {
+        const sealed = sealFields(escapeMarkers(outcome.payload), sensitive, secrets.seal);
+        return { kind: 'result', payload: secrets.mask().value(sealed) };
+      }
+      // Masked before it is cut, so that no part of a secret is left at the cut.
+      const clean = (text: string): string => clipped(secrets.mask().text(connection.mask.text(text)), LONGEST_MESSAGE);
+      if ('error' in outcome) return { ...outcome, error: { ...outcome.error, message: clean(outcome.error.message) } };
+      return 'why' in outcome ? { ...outcome, why: clean(outcome.why) } : outcome;
+    };
+    return { kind: 'ready', send };
+  }
+}

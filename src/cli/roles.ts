@@ -1,0 +1,36 @@
+import { resolve } from 'node:path';
+import { Command } from 'commander';
+import type { ServeOptions } from '../app/serve.js';
+import { portOption, untilStopSignal, withServingOptions, type ServingFlags } from './serving.js';
+
+export function apiCommand(): Command {
+  return withServingOptions(new Command('api'))
+    .description('run the API, against DATABASE_URL and TEMPORAL_ADDRESS')
+    .addOption(portOption())
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .action(({ host, port, ...flags }: ServingFlags & { host: string; port: number }) =>
+      run(flags, { api: { host, port }, worker: false }),
+    );
+}
+
+export function workerCommand(): Command {
+  return withServingOptions(new Command('worker'))
+    .description('run a worker, against DATABASE_URL and TEMPORAL_ADDRESS')
+    .action((flags: ServingFlags) => run(flags, { worker: true }));
+}
+
+async function run({ config, dataDir }: ServingFlags, role: Pick<ServeOptions, 'api' | 'worker'>): Promise<void> {
+  const stop = untilStopSignal();
+  const { serve } = await import('../app/serve.js');
+  const service = await serve({
+    ...role,
+    migrate: false,
+    configFile: config,
+    dataDir: resolve(dataDir),
+    env: process.env,
+  });
+  await stop;
+  await service.stop();
+  // A request that is still open for a late answer would keep the process alive.
+  process.exit();
+}

@@ -1,0 +1,115 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import type { Basis } from '../domain/draft.js';
+import { NOTHING_SPENT } from '../domain/gate/budget.js';
+import { NO_INPUTS } from '../domain/intake/answers.js';
+import { NO_HISTORY } from '../domain/manifest/amend.js';
+import type { Principal } from '../domain/principal.js';
+import { Refusal } from '../domain/refusal.js';
+import type { CapsuleChooser, Choice } from '../planner/choose-capsule.js';
+import type { Planner } from '../planner/planner.js';
+import { storeDraft, type Drafting } from '../plans/drafting.js';
+import type { Plans } from '../plans/plans.js';
+import { PlanRow } from '../plans/tables/index.js';
+import type { AnalyzeRequest } from './requests.js';
+
+export interface RequestHeaders {
+  idempotencyKey?: string;
+  traceparent?: string;
+}
+
+/** Makes a plan of a request. */
+export class Analyzer {
+  constructor(
+    private readonly plans: Plans,
+    private readonly chooser: CapsuleChooser,
+    private readonly planner: Planner,
+  ) {}
+
+  /** Returns the plan's id. */
+  async analyze(actor: Principal, request: AnalyzeRequest, headers: RequestHeaders): Promise<string> {
+    if ((headers.idempotencyKey?.length ?? 0) > 255)
+      throw new Refusal('invalid_request', 'Idempotency-Key may have at most 255 characters.');
+    const plan = this.newPlan(actor, request, headers);
+    const earlier = await this.madeBefore(plan, request);
+    if (earlier) return earlier;
+
+    const { constraints: { tools, max_steps } = {}, answers, accept_defaults } = request;
+    const tool_limits = [tools, actor.tools].flatMap((globs) => (globs ? [[...globs]] : []));
+    const basis: Basis = {
+      action: 'launch',
+      capsule: null,
+      capsule_text: null,
+      inputs: NO_INPUTS,
+      tool_limits,
+      max_steps,
+    };
+    const secrets = await this.plans.vault.secretsOf(this.plans.database.manager, plan);
+    const drafting: Drafting = {
+      plan,
+      basis,
+      secrets,
+      serversUsed: {},
+      doubtful: [],
+      readHistory: () => Promise.resolve(NO_HISTORY),
+    };
+    const draft = await this.planner.draft(drafting, { choice: this.choose(actor, request), answers, accept_defaults });
+    try {
+      await this.plans.create(actor, plan, (change) => storeDraft(change, draft, secrets));
+      return plan.id;
+    } catch (error) {
+      const isTwin = (error as { constraint?: string }).constraint === 'project_plans_idempotency';
+      const twin = isTwin ? await this.madeBefore(plan, request) : undefined;
+      if (twin) return twin;
+      throw error;
+    }
+  }
+
+  private choose(actor: Principal, { definition, capsule, prompt }: AnalyzeRequest): Choice {
+    if (definition) return this.chooser.inline(definition);
+    return capsule ? this.chooser.named(actor, capsule, 'unknown_capsule') : this.chooser.byPrompt(actor, prompt);
+  }
+
+  private async madeBefore(
+    { tenant, requester, idempotency_key }: PlanRow,
+    request: AnalyzeRequest,
+  ): Promise<string | undefined> {
+    if (idempotency_key === null) return undefined;
+    const earlier = await this.plans.database.manager.findOneBy(PlanRow, { tenant, requester, idempotency_key });
+    if (!earlier || this.plans.vault.hasFingerprint(request, earlier.request_fingerprint)) return earlier?.id;
+    throw new Refusal(
+      'idempotency_conflict',
+      'This Idempotency-Key was used with another body. Use a new key for a new request.',
+    );
+  }
+
+  private newPlan(
+    actor: Principal,
+    request: AnalyzeRequest,
+    { idempotencyKey, traceparent }: RequestHeaders,
+  ): Drafting['plan'] {
+    const now = new Date();
+    return {
+      ...{ id: randomUUID(), tenant: actor.tenant, requester: actor.subject, trace_id: traceIdOf(traceparent) },
+      ...{
+        prompt: request.prompt,
+        session_id: request.session_id ?? null,
+        persona: request.persona ?? null,
+        metadata: request.metadata ?? {},
+      },
+      idempotency_key: idempotencyKey || null,
+      request_fingerprint: idempotencyKey ? this.plans.vault.fingerprint(request) : null,
+      ...{ status: 'intake', objective: '', capsule: null, readers: null, editors: [], revision: 0, last_revision: 0 },
+      ...{ digest: null, approvals: [], run: 0, outputs: {}, budget: request.budget ?? {}, spent: NOTHING_SPENT },
+      ...{ secrets_version: 0, event_seq: 0, event_hash: null, created_at: now, updated_at: now },
+      ...{ routed_at: null, approved_at: null, started_at: null, completed_at: null, expires_at: null },
+    };
+  }
+}
+
+/** W3C Trace Context says to ignore a header that is not valid. */
+function traceIdOf(traceparent = ''): string {
+  const id = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}/.exec(
+    traceparent.trim(),
+  )?.[1];
+  return id ?? randomBytes(16).toString('hex');
+}

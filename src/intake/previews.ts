@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { Estimate } from '../domain/manifest/estimate.js';
+import { Changes, Manifest, Notice } from '../domain/manifest/manifest.js';
+import { summarise } from '../domain/manifest/summary.js';
+import type { Principal } from '../domain/principal.js';
+import { Refusal } from '../domain/refusal.js';
+import { listed } from '../domain/wording.js';
+import type { Plans } from '../plans/plans.js';
+import { expectedOverrun } from '../plans/review.js';
+import { readRevision } from '../plans/revisions.js';
+import type { Config } from '../platform/config/load-config.js';
+
+export const Preview = z
+  .object({
+    digest: z.string().describe('What to approve: the SHA-256 of the manifest as RFC 8785 canonical JSON'),
+    manifest: Manifest,
+    summary: z.string(),
+    estimate: Estimate,
+    problems: z.array(Notice).describe('Each of these refuses an approval'),
+    warnings: z.array(Notice),
+    risks: z.array(z.string()),
+    changes: Changes,
+  })
+  .meta({ id: 'Preview' });
+export type Preview = z.infer<typeof Preview>;
+
+export class Previews {
+  constructor(
+    private readonly plans: Plans,
+    private readonly config: Config,
+  ) {}
+
+  read(actor: Principal, id: string): Promise<Preview> {
+    return this.plans.read(actor, id, async (plan, sql) => {
+      const { outline, manifest } = await readRevision(sql, plan.id, plan.revision, 'outline', 'manifest');
+      const { review, questions, problems, warnings, risks } = outline;
+      if (!review || !manifest) {
+        throw new Refusal(
+          'invalid_state',
+          `The plan has open questions: ${listed(questions.map(({ question_id }) => question_id))}. Answer them first.`,
+        );
+      }
+      const overrun =
+        plan.status === 'review' ? expectedOverrun(plan, outline, this.config.tenant(plan.tenant)) : undefined;
+      return {
+        ...{ digest: review.digest, manifest, summary: summarise(manifest, review.verdict), estimate: review.estimate },
+        ...{ problems, risks, changes: manifest.changes },
+        warnings: overrun ? [...warnings, { code: 'budget_exceeded', message: overrun }] : warnings,
+      };
+    });
+  }
+}

@@ -1,0 +1,149 @@
+import { WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError } from '@temporalio/client';
+import pLimit from 'p-limit';
+import { asMarkdownText } from '../domain/markdown.js';
+import { LOOK_AGAIN, WORKFLOW_TYPE, type RunKey } from '../domain/run/messages.js';
+import { clipped } from '../domain/wording.js';
+import type { Plans } from '../plans/plans.js';
+import { RunLedger } from '../plans/run-ledger.js';
+import type { PlanRow, RunRow } from '../plans/tables/index.js';
+import type { Logger } from '../platform/log.js';
+import type { Temporal } from '../platform/temporal.js';
+import { repeat, type Stoppable } from '../platform/timers.js';
+import { restart } from './run-control.js';
+
+type Run = Pick<RunRow, 'plan_id' | 'number' | 'tenant' | 'action' | 'state' | 'workflow_id' | 'wakes'> &
+  Pick<PlanRow, 'objective' | 'capsule'>;
+
+const RUNS = `SELECT run.plan_id, run.number, run.tenant, run.action, run.state, run.workflow_id, run.wakes, plan.objective, plan.capsule
+              FROM project_plan_runs run JOIN project_plans plan ON plan.id = run.plan_id`;
+const SWEEP_MS = 2000;
+/** With a thousand runs waiting, each is looked for about every three minutes. */
+const CHECKS_IN_A_SWEEP = 10;
+
+/** Tells Temporal to look again. What it cannot deliver stays owed in the run's row, and is swept up later. */
+export class Waker {
+  private readonly limit = pLimit(16);
+  private readonly delivering = new Set<Promise<unknown>>();
+  private sweeper?: Stoppable;
+
+  constructor(
+    private readonly plans: Plans,
+    private readonly temporal: Temporal,
+    private readonly log: Logger,
+  ) {}
+
+  start(): void {
+    this.plans.on('owed', this.wakeSoon);
+    this.sweeper = repeat('waking workflows', SWEEP_MS, this.log, () => this.sweep());
+  }
+
+  async stop(): Promise<void> {
+    this.plans.off('owed', this.wakeSoon);
+    await Promise.all([this.sweeper?.stop(), ...this.delivering]);
+  }
+
+  private readonly wakeSoon = ({ plan_id, number }: RunRow): void => {
+    // The sweeper reports a failure, when it meets the same one.
+    const delivery = this.deliver('run.plan_id = $1 AND run.number = $2', [plan_id, number]).catch(() => undefined);
+    this.delivering.add(delivery);
+    void delivery.then(() => this.delivering.delete(delivery));
+  };
+
+  private async sweep(): Promise<void> {
+    await allOrFirstFailure([this.deliver('true', []), this.checkSome()]);
+  }
+
+  private async deliver(condition: string, parameters: unknown[]): Promise<void> {
+    const { database } = this.plans;
+    const owed = await database.query<Run[]>(
+      `${RUNS} WHERE run.wakes > run.wakes_delivered AND ${condition} ORDER BY random() LIMIT 64`,
+      parameters,
+    );
+    await this.each(owed, async (run) => {
+      await this.signal(run);
+      await database.query(
+        'UPDATE project_plan_runs SET wakes_delivered = $3 WHERE plan_id = $1 AND number = $2 AND wakes_delivered < $3',
+        [run.plan_id, run.number, run.wakes],
+      );
+    });
+  }
+
+  private async signal(run: Run): Promise<void> {
+    const { plan_id, number, tenant, capsule, workflow_id: workflowId } = run;
+    if (run.state === 'interrupted') return;
+    try {
+      if (run.state === 'finished')
+        return await this.temporal.briefly((client) => client.workflow.getHandle(workflowId).signal(LOOK_AGAIN));
+      const typedSearchAttributes = await this.temporal.searchAttributes({
+        plan: plan_id,
+        tenant,
+        capsule: capsule ?? '',
+      });
+      await this.temporal.briefly((client) =>
+        client.workflow.signalWithStart(WORKFLOW_TYPE, {
+          ...{ workflowId, taskQueue: this.temporal.settings.taskQueue, signal: LOOK_AGAIN, typedSearchAttributes },
+          args: [{ plan_id, run: number } satisfies RunKey],
+          // A workflow that a person terminated must not come back by itself.
+          workflowIdReusePolicy: 'REJECT_DUPLICATE',
+          staticSummary: asMarkdownText(clipped(run.objective, 90)),
+          staticDetails: asMarkdownText(
+            `Run ${number} (${run.action}) of plan ${plan_id}, capsule ${capsule}, tenant ${tenant}.`,
+          ),
+        }),
+      );
+    } catch (error) {
+      if (error instanceof WorkflowExecutionAlreadyStartedError) return this.check(run);
+      if (error instanceof WorkflowNotFoundError && run.state === 'finished') return;
+      this.temporal.forgetAttributes();
+      throw error;
+    }
+  }
+
+  /** Asks Temporal about the unfinished runs that it was asked about longest ago. */
+  private async checkSome(): Promise<void> {
+    const runs = await this.plans.database.query<Run[]>(
+      `WITH oldest AS (
+         UPDATE project_plan_runs SET checked_at = now() WHERE (plan_id, number) IN (
+           SELECT plan_id, number FROM project_plan_runs
+           WHERE state IN ('queued', 'live') AND wakes = wakes_delivered AND checked_at < now() - interval '3 seconds'
+           ORDER BY checked_at LIMIT $1 FOR NO KEY UPDATE SKIP LOCKED)
+         RETURNING plan_id, number)
+       ${RUNS} JOIN oldest USING (plan_id, number)`,
+      [CHECKS_IN_A_SWEEP],
+    );
+    await this.each(runs, (run) => this.check(run));
+  }
+
+  /** A workflow that is gone is started again. One that a person ended waits for `resume`. */
+  private async check({ plan_id, number, workflow_id }: Run): Promise<void> {
+    const status = await this.temporal
+      .briefly((client) => client.workflow.getHandle(workflow_id).describe())
+      .then(({ status }) => status.name)
+      .catch((error: unknown) => (error instanceof WorkflowNotFoundError ? 'LOST' : Promise.reject(error as Error)));
+    if (status === 'RUNNING' || status === 'CONTINUED_AS_NEW') return;
+
+    await this.plans.change('system:sweeper', plan_id, async (change) => {
+      const run = await change.run(number);
+      if (run.workflow_id !== workflow_id || run.state === 'finished' || run.state === 'interrupted') return;
+      const wasEndedByPerson = status === 'TERMINATED' || status === 'CANCELLED';
+      if (!wasEndedByPerson || run.goal === 'cancel')
+        return restart(change, run, `its workflow is ${status.toLowerCase()}`);
+      run.state = 'interrupted';
+      change.record('run.interrupted', {
+        run: number,
+        workflow_id,
+        reason: `its workflow was ${status.toLowerCase()} in Temporal; resume or cancel it`,
+      });
+      await new RunLedger(change, run).conclude();
+    });
+  }
+
+  private each(runs: readonly Run[], work: (run: Run) => Promise<void>): Promise<void> {
+    return allOrFirstFailure(runs.map((run) => this.limit(() => work(run))));
+  }
+}
+
+/** Waits for all, so that one run's failure does not keep the others from their turn. */
+async function allOrFirstFailure(promises: Promise<void>[]): Promise<void> {
+  for (const result of await Promise.allSettled(promises)) if (result.status === 'rejected') throw result.reason;
+}

@@ -1,0 +1,1 @@
+export { project_launch } from './project-launch.js';

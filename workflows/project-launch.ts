@@ -1,0 +1,92 @@
+import {
+  condition,
+  continueAsNew,
+  defineSignal,
+  proxyActivities,
+  setCurrentDetails,
+  setHandler,
+  workflowInfo,
+  type ActivityOptions,
+} from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+import { asMarkdownText } from '../src/domain/markdown.js';
+import { LOOK_AGAIN, type Report, type RunKey } from '../src/domain/run/messages.js';
+import { Agenda } from './agenda.js';
+
+// Running workflows replay this code. Change what it asks of Temporal only behind `patched()`.
+
+/** A step's row makes an activity safe to run again, so Temporal may retry without limit. The step has its own timeout. */
+const ACTIVITY: ActivityOptions = {
+  startToCloseTimeout: '30 days',
+  heartbeatTimeout: '10 seconds',
+  retry: { initialInterval: '500 ms', maximumInterval: '3 seconds' },
+};
+
+/** History is cut at the first idle moment past the first length. Past the second, calls in flight are waited for. */
+const HISTORY = { cutWhenIdle: 2000, cutSoon: 8000 };
+
+/** Dispatches what the rows say is due, keeps the timers, and waits. It decides nothing. */
+export async function project_launch(run: RunKey): Promise<string> {
+  const agenda = new Agenda();
+  const reports: Report[] = [];
+  let failure: { error: unknown } | undefined;
+  let mustLook = true;
+  /** The rows hold due steps that the agenda had no room for. */
+  let hasMore = false;
+  let parallel = 1;
+  let deadline = Infinity;
+  let latest: Report | undefined;
+  setHandler(defineSignal(LOOK_AGAIN), () => void (mustLook = true));
+
+  const dispatch = ({ id, title }: { id: string; title: string }): void => {
+    proxyActivities<Activities>({ ...ACTIVITY, summary: asMarkdownText(title.slice(0, 90).toWellFormed()) })
+      .run_step(run, id)
+      .then((report) => {
+        agenda.inFlight.delete(id);
+        agenda.add(report.due, Date.now());
+        reports.push(report);
+      })
+      .catch((error: unknown) => (failure = { error }));
+  };
+
+  for (;;) {
+    if (failure) throw failure.error;
+    for (const report of reports.splice(0)) {
+      if (!latest?.is_over) latest = report;
+      hasMore ||= report.look_again;
+      mustLook ||= agenda.size === 0;
+    }
+    const { historyLength } = workflowInfo();
+    const isDraining = latest?.is_over === true || historyLength > HISTORY.cutSoon;
+    if (agenda.inFlight.size === 0) {
+      if (latest?.is_over) return latest.status;
+      if (historyLength > HISTORY.cutWhenIdle) return continueAsNew<typeof project_launch>(run);
+    }
+
+    if (!isDraining) for (const step of agenda.take(parallel, Date.now())) dispatch(step);
+    const hasRoom = !isDraining && agenda.inFlight.size < parallel;
+    if (!isDraining && (mustLook || (hasMore && hasRoom) || deadline <= Date.now())) {
+      mustLook = false;
+      const known = agenda.size;
+      // What finishes during the survey adds to the agenda, and must not be forgotten with it.
+      agenda.forgetWaiting();
+      const survey = await proxyActivities<Activities>({ ...ACTIVITY, summary: 'Read what is due' }).survey(run, known);
+      agenda.add(survey.due, Date.now());
+      [latest, hasMore, parallel] = [survey, survey.look_again, survey.parallel_steps];
+      deadline = Date.now() + (survey.deadline_in_ms ?? Infinity);
+      continue;
+    }
+
+    if (latest) setCurrentDetails(describe(latest, [...agenda.inFlight.values()]));
+    const hasNews = (): boolean => reports.length > 0 || failure !== undefined || (mustLook && !isDraining);
+    const wakeAt = isDraining ? Infinity : Math.min(deadline, hasRoom ? agenda.nextAt() : Infinity);
+    await (wakeAt === Infinity ? condition(hasNews) : condition(hasNews, Math.max(1, wakeAt - Date.now())));
+  }
+}
+
+function describe({ progress: { done, held, total } }: Report, running: readonly string[]): string {
+  const lines = [`**${done} of ${total} steps done.**`];
+  if (held > 0) lines.push(`${held} ${held === 1 ? 'waits' : 'wait'} for a person.`);
+  if (running.length > 0) lines.push(`Running: ${asMarkdownText(running.slice(0, 10).join(', '))}`);
+  return lines.join(' ');
+}
