@@ -5,7 +5,7 @@ const PROMPT = `Create a WordPress campaign site called "${TITLE}", admin is web
 /** Any other question gets its default. */
 const ANSWERS = { hosting_target: 'local', pages: ['About', 'Offers'] };
 
-const show = (value) => [value].flat().join(', ');
+const show = (value) => (value?.$secret ? 'a generated secret' : [value].flat().join(', '));
 
 /** From the sentence to a site that answers. Returns the finished plan; throws if any part goes wrong. */
 export async function buildSite(api, narrator) {
@@ -19,7 +19,7 @@ export async function buildSite(api, narrator) {
 
 async function ask(api, narrator) {
   narrator.section('Ask', 'POST /v1/projects/analyze');
-  narrator.say(`${cyan(PROMPT)}\n`);
+  narrator.say(cyan(`> ${PROMPT}`));
   const plan = await api.post('/v1/projects/analyze', { prompt: PROMPT });
   if (!plan.capsule) throw new Error('No capsule fits the sentence. Check that capsules/ holds website_build_v1.');
   narrator.table([

@@ -7,7 +7,7 @@ import { generateKeys } from '../../platform/generated-keys.js';
 import { makeDataDir } from '../../platform/host/data-dir.js';
 import { writePrivateFile } from '../../platform/host/files.js';
 import { tryLock } from '../../platform/host/lock.js';
-import { freePort, isPortFree, LOOPBACK } from '../../platform/host/ports.js';
+import { isPortFree, LOOPBACK } from '../../platform/host/ports.js';
 import { MissingRequirements, setUp } from '../../platform/host/set-up.js';
 import { stopOurServers } from '../../platform/host/stop-server.js';
 import { embeddedRequirements, EmbeddedServices, type ServiceAddresses } from './embedded-services.js';
@@ -48,17 +48,16 @@ const HURRIED_SERVER_GRACE_MS = 1000;
 
 /** Runs everything on one data folder until asked to stop. However it ends, what it started has been stopped. */
 export async function runDevStack(options: DevOptions, console: DevConsole): Promise<void> {
-  const { dataDir, env, configFile } = options;
+  const { dataDir, port, env, configFile } = options;
   loadConfig(configFile, env);
   const release = await claimDataDir(dataDir);
   try {
-    const port = options.port || (await freePort());
     if (!(await isPortFree(port))) {
       throw new Error(`Cannot listen on ${LOOPBACK}:${port}. Stop what is using it, or choose another with --port.`);
     }
     await installRequirements(options, console);
     generateKeys(dataDir);
-    await runUntilStopped({ ...options, port }, console);
+    await runUntilStopped(options, console);
   } finally {
     await rm(join(dataDir, 'dev.json'), { force: true });
     await release();
@@ -136,6 +135,8 @@ async function startService(options: DevOptions, services: EmbeddedServices): Pr
       DATABASE_URL: database_url,
       TEMPORAL_ADDRESS: temporal_address,
       TEMPORAL_UI_URL: temporal_ui_url ?? undefined,
+      // Our own Temporal has only the namespace `default`.
+      TEMPORAL_NAMESPACE: options.env.TEMPORAL_ADDRESS && options.env.TEMPORAL_NAMESPACE,
     },
   });
 }
