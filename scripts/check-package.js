@@ -41,7 +41,7 @@ async function check(origin) {
   });
   try {
     const plan = await buildSite((await stack.ready).api, new Narrator(() => {}));
-    console.log(`ok    ${origin}: ${plan.steps.length} steps built ${plan.outputs.site_url}`);
+    console.log(`ok    ${origin}: built ${plan.outputs.site_url}`);
   } finally {
     await stack.stop();
   }
