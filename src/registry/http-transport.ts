@@ -25,8 +25,7 @@ const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
 const patientFetch: FetchLike = async (url, init) => {
   const response = await fetch(url, { ...(init as RequestInit), dispatcher });
-  if (init?.method !== 'POST' || ![401, 403, 404, 429].includes(response.status))
-    return response as unknown as Response;
+  if (init?.method !== 'POST' || ![401, 403, 404, 429].includes(response.status)) return response;
   await response.body?.cancel();
   const retryAfter = response.headers.get('retry-after') ?? '0';
   throw new TurnedAway(response.status, Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now() || 0);

@@ -3,7 +3,7 @@ import { compilePattern } from '../expressions/pattern.js';
 import type { Fault } from '../faults.js';
 import { sortGraph } from '../graph.js';
 import { readAnswer } from '../intake/read-answer.js';
-import { walk, type Json, type Path } from '../json.js';
+import { walk, type Path } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { messageOf } from '../refusal.js';
 import { suggestion } from '../wording.js';
@@ -43,7 +43,7 @@ export function* structureFaults(capsule: Capsule): Generator<Fault> {
   if (capsule.modules.reduce((count, { steps }) => count + steps.length, 0) > LIMITS.steps) {
     yield { path: ['modules'], message: `a plan may have at most ${LIMITS.steps} steps` };
   }
-  for (const [, path] of walk(capsule as Json)) {
+  for (const [, path] of walk(capsule)) {
     const key = String(path.at(-1));
     if (isMarkerKey(key)) yield { path, message: `the key "${key}" is reserved; only the compiler writes it` };
   }
@@ -82,7 +82,7 @@ function* moduleFaults(module: Module, path: Path): Generator<Fault> {
   }
 }
 
-function* questionFaults(question: Question): Generator<[key: string, message: string]> {
+function* questionFaults(question: Question): Generator<[key: string, message: string], void, void> {
   const { type, options, min, max } = question;
   const isSelect = type === 'select' || type === 'multi_select';
   if (isSelect && !options?.length) return yield ['options', `a ${type} question needs "options"`];

@@ -91,7 +91,7 @@ function outputsOf(provider: Capsule, source: Module): JsonObject {
   return mapValues(provider.outputs, (value) => {
     const [root, , name] = (typeof value === 'string' && Template.parse(value).references[0]) || [];
     const isPassedOn =
-      root === 'modules' && String(value as string).replaceAll(' ', '') === `\${{modules.${source.id}.${name}}}`;
+      root === 'modules' && (value as string).replaceAll(' ', '') === `\${{modules.${source.id}.${name}}}`;
     return isPassedOn ? (own(source.outputs, String(name)) ?? null) : value;
   });
 }

@@ -48,7 +48,7 @@ export function inShorthand({ path, message }: Fault): Fault {
   return { path: path[0] === 'modules' ? path.slice(2) : path, message };
 }
 
-function* orderFaults(capsule: Capsule): Generator<Fault> {
+function* orderFaults(capsule: Capsule): Generator<Fault, void, void> {
   const ordering = askingOrder(capsule);
   if (ordering.cycle) {
     return yield {

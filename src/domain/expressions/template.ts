@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.js';
+import { textOf, type Json, type JsonObject } from '../json.js';
 import { RecentMap } from '../recent-map.js';
 import { clipped } from '../wording.js';
 import { Expression } from './expression.js';
@@ -35,15 +35,15 @@ export class Template {
   }
 
   renderText(scope: JsonObject): string {
-    return this.parts.map((part) => (typeof part === 'string' ? part : textOf(part, scope))).join('');
+    return this.parts.map((part) => (typeof part === 'string' ? part : inText(part, scope))).join('');
   }
 }
 
-function textOf(expression: Expression, scope: JsonObject): string {
+function inText(expression: Expression, scope: JsonObject): string {
   const value = expression.evaluate(scope);
   if (value === null)
     throw new ExpressionError(`\`${clipped(expression.source, 200)}\` is null, and stands inside a text`);
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  return textOf(value);
 }
 
 function split(text: string): (string | Expression)[] {

@@ -2,7 +2,7 @@ import type { Capsule, Module } from '../capsule/schema.js';
 import { askingOrder, modulesIn } from '../capsule/structure.js';
 import { digestOf } from '../digest.js';
 import { isSecret } from '../expressions/markers.js';
-import { own, type Json } from '../json.js';
+import { own, textOf, type Json } from '../json.js';
 import type { ModuleStatus } from '../run/states.js';
 import { clipped, labelOf, visible } from '../wording.js';
 import type { Wizard } from './wizard.js';
@@ -62,5 +62,5 @@ function inWords(value: Json): string {
   if (isSecret(value)) return '(secret)';
   if (Array.isArray(value)) return value.map(inWords).join(', ') || '(none)';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  return value === null ? '(none)' : String(value as string);
+  return value === null ? '(none)' : textOf(value);
 }

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Options, Question, QuestionType } from '../capsule/schema.js';
 import { ExpressionError, metered } from '../expressions/meter.js';
 import { matches } from '../expressions/pattern.js';
-import { isObject, type Json } from '../json.js';
+import { isObject, textOf, type Json } from '../json.js';
 import { clipped, counted, listed } from '../wording.js';
 import { readDate } from './read-date.js';
 import { readNumber } from './read-number.js';
@@ -131,7 +131,7 @@ function outOfBounds(question: Askable, value: Json): string | undefined {
 function offPattern({ pattern, help }: Askable, value: Json): string | undefined {
   if (pattern === undefined) return undefined;
   try {
-    const fits = metered(() => [value].flat().every((item) => matches(pattern, String(item as string))));
+    const fits = metered(() => [value].flat().every((item) => matches(pattern, textOf(item))));
     return fits ? undefined : `must match ${pattern}${help ? ` (${help})` : ''}`;
   } catch (error) {
     if (error instanceof ExpressionError) return 'is too long to be checked against its pattern';

@@ -4,7 +4,7 @@ import { Expression } from '../expressions/expression.js';
 import { bind, settle } from '../expressions/late-values.js';
 import { contains, isMarked, isSecret, type SecretReference } from '../expressions/markers.js';
 import { ExpressionError } from '../expressions/meter.js';
-import { own, type Json, type JsonObject } from '../json.js';
+import { own, textOf, type Json, type JsonObject } from '../json.js';
 import type { Notice } from '../manifest/manifest.js';
 import type { FieldError } from '../refusal.js';
 import { labelOf, suggestion } from '../wording.js';
@@ -209,7 +209,7 @@ function quickReplies(question: Askable, offered: Json): string[] {
   const { min = 0, max = Infinity } = boundsOf(question);
   if (question.type === 'rating' && max - min <= 10)
     return Array.from({ length: max - min + 1 }, (_, at) => `${min + at}`);
-  const items = offered === null ? [] : [offered].flat().map((item) => String(item as string));
+  const items = offered === null ? [] : [offered].flat().map(textOf);
   const isList = Array.isArray(offered);
   return items.length > 0 ? [items.map((item) => (isList && item.includes(',') ? `"${item}"` : item)).join(', ')] : [];
 }
