@@ -17,8 +17,13 @@ const typescript = {
 
 const project = (name, more = {}) => ({ ...typescript, displayName: name, roots: [`<rootDir>/test/${name}`], ...more });
 
+const integration = {
+  globalSetup: '<rootDir>/test/support/start-servers.js',
+  globalTeardown: '<rootDir>/test/support/stop-servers.js',
+};
+
 export default {
   testTimeout: 120_000,
   maxWorkers: 2,
-  projects: [project('unit'), project('host'), project('integration')],
+  projects: [project('unit'), project('host'), project('integration', integration)],
 };
