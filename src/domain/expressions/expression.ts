@@ -3,14 +3,17 @@ import type { Json, JsonObject } from '../json.js';
 import { LIMITS } from '../limits.js';
 import { RecentMap } from '../recent-map.js';
 import { messageOf } from '../refusal.js';
-import { clipped } from '../wording.js';
+import { clipped, suggestion } from '../wording.js';
 import { instrumented, written } from './environment.js';
-import { charge, ExpressionError, metered } from './meter.js';
-import { instrument, referenceOf, referencesIn, type Reference } from './syntax.js';
+import { charge, CONTAINER, ExpressionError, metered } from './meter.js';
+import { functionsIn, instrument, referenceOf, referencesIn, type Reference } from './syntax.js';
 
 const parsed = new RecentMap<string, Expression>(10_000);
-const PLANNED_HELPER =
-  /\b(replace|regex_extract|to_json|from_json|from_csv|url_encode|sql_literal|sql_ident|date_add|date_format|files)\(/;
+const FUNCTIONS = new Set(written.getDefinitions().functions.map(({ name }) => name));
+const PLANNED_HELPERS =
+  'replace regex_extract to_json from_json from_csv url_encode sql_literal sql_ident date_add date_format files'.split(
+    ' ',
+  );
 
 /** One CEL expression, with a bound on what evaluating it may cost. */
 export class Expression {
@@ -25,13 +28,16 @@ export class Expression {
     }
     if (source.trimStart().startsWith('${{')) throw new Error('this is an expression already; leave out ${{ and }}');
     const { ast } = written.parse(source);
+    // Checked on what was written, so that an expression cannot call the meter's own functions.
+    for (const name of functionsIn(ast).filter((each) => !FUNCTIONS.has(each))) {
+      if (PLANNED_HELPERS.includes(name)) throw new Error(`${name}() is not supported by this version of Launchgate`);
+      throw new Error(`unknown function "${name}"${suggestion(name, FUNCTIONS)}`);
+    }
     this.references = referencesIn(ast);
     this.isBare = referenceOf(ast) !== undefined;
     this.program = instrumented.parse(instrument(ast));
     const { error } = this.program.check();
-    if (!error) return;
-    const helper = PLANNED_HELPER.exec(error.summary)?.[1];
-    throw helper ? new Error(`${helper}() is not supported by this version of Launchgate`) : error;
+    if (error) throw error;
   }
 
   static parse(source: string): Expression {
@@ -67,7 +73,7 @@ function naming<T>(source: string, work: () => T): T {
 }
 
 function toJson(value: unknown): Json {
-  charge(typeof value === 'string' ? 1 + value.length / 16 : 1);
+  charge(typeof value === 'string' ? 1 + value.length / 16 : typeof value === 'object' ? CONTAINER : 1);
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
   if (typeof value === 'number' && Number.isFinite(value)) return value;

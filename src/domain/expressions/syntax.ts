@@ -41,6 +41,11 @@ export function referencesIn(node: ASTNode, bound: ReadonlySet<string> = CEL_NAM
   return childrenOf(node).flatMap((child) => referencesIn(child, bound));
 }
 
+export function functionsIn(node: ASTNode): string[] {
+  const own = node.op === 'call' || node.op === 'rcall' ? [node.args[0]] : [];
+  return [...own, ...childrenOf(node).flatMap(functionsIn)];
+}
+
 function nodesIn(node: ASTNode): number {
   return childrenOf(node).reduce((count, child) => count + nodesIn(child), 1);
 }
@@ -88,7 +93,7 @@ export function instrument(node: ASTNode): string {
       const [name, receiver, args] = node.args;
       if (name === 'size') return sized(receiver);
       if (LOOPS.has(name))
-        return `_each(${instrument(receiver)}, ${nodesIn(node) - nodesIn(receiver)}.0).${name}(${list(args)})`;
+        return `_each(${instrument(receiver)}, ${2 * (nodesIn(node) - nodesIn(receiver))}.0).${name}(${list(args)})`;
       if (name === 'matches' || (name === 'join' && args.length > 0))
         return `_${name}(${list([receiver, ...args], whole)})`;
       const isNamespace = receiver.op === 'id' && CEL_NAMES.has(receiver.args);
