@@ -13,6 +13,8 @@ import { VERSION } from '../platform/package-root.js';
 import { within, type Stoppable } from '../platform/timers.js';
 
 const DRAIN_MS = 5000;
+/** Longer than clients and load balancers keep an idle connection, so that none sends on one that we just closed. */
+const KEEP_ALIVE_MS = 125_000;
 
 export interface HttpParts {
   controllers: Type[];
@@ -57,13 +59,14 @@ export async function listen(
     swaggerOptions: { validatorUrl: null },
   });
 
+  const server: Server = app.getHttpServer();
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   try {
     await app.listen(port, host);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
     throw new Error(`Port ${port} is in use. Choose another with --port.`, { cause });
   }
-  const server: Server = app.getHttpServer();
   return {
     stop: async () => {
       const closed = app.close();
