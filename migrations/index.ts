@@ -1,4 +1,5 @@
 import { PlansRunsAndKeys1798156800000 } from './1798156800000-plans-runs-and-keys.js';
+import { ReceiptsAndFollowers1798243200000 } from './1798243200000-receipts-and-followers.js';
 
 /** A released migration is never edited. */
-export const MIGRATIONS = [PlansRunsAndKeys1798156800000];
+export const MIGRATIONS = [PlansRunsAndKeys1798156800000, ReceiptsAndFollowers1798243200000];

@@ -2,11 +2,19 @@ import type { CanActivate, ExecutionContext } from '@nestjs/common';
 import { hasRole, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { PERMISSION, type AuthenticatedRequest, type Permission } from '../platform/http/permissions.js';
+import type { Logger } from '../platform/log.js';
 import type { Keys } from './keys.js';
+import type { RateLimits } from './rate-limits.js';
+import type { Tokens } from './tokens.js';
 
 /** Stands before every route. One that declares no permission is refused. */
 export class Guard implements CanActivate {
-  constructor(private readonly keys: Keys) {}
+  constructor(
+    private readonly keys: Keys,
+    private readonly tokens: Tokens,
+    private readonly rateLimits: RateLimits,
+    private readonly log: Logger,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const permission = Reflect.getMetadata(PERMISSION, context.getHandler()) as Permission | undefined;
@@ -14,7 +22,13 @@ export class Guard implements CanActivate {
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     request.authenticateAgain = () => this.authenticate(request.headers.authorization);
     const actor = await request.authenticateAgain();
+    await this.rateLimits.count(actor);
     if (!permission?.some((role) => hasRole(actor, role))) {
+      const { tenant, subject, credential } = actor;
+      this.log.warn(
+        { tenant, subject, credential, method: request.method, path: request.path },
+        'refused for its role',
+      );
       throw new Refusal(
         'forbidden',
         `This needs the role ${permission?.join(' or ') ?? 'that nobody has'}, and you have: ${actor.roles.join(', ') || 'none'}.`,
@@ -27,6 +41,6 @@ export class Guard implements CanActivate {
   private async authenticate(header = ''): Promise<Principal> {
     const credential = /^Bearer\s+(\S.*)$/i.exec(header.trim())?.[1];
     if (!credential) throw new Refusal('unauthenticated', 'Send a key in the header "Authorization: Bearer <key>".');
-    return this.keys.holderOf(credential);
+    return (await this.tokens.holderOf(credential)) ?? this.keys.holderOf(credential);
   }
 }

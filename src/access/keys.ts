@@ -4,24 +4,15 @@ import { z } from 'zod';
 import { digestOfText, same } from '../domain/digest.js';
 import { durationMs, durationSchema } from '../domain/duration.js';
 import { closed } from '../domain/faults.js';
-import { ROLES, SYSTEM_PREFIX, type Principal } from '../domain/principal.js';
+import { Name, ROLES, Subject, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { newApiKey } from '../platform/generated-keys.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
 import { insertRows } from '../platform/rows.js';
 import { ApiKeyRow } from './api-key.row.js';
 
-const Name = z
-  .string()
-  .trim()
-  .min(1)
-  .max(200)
-  .regex(/^[^\p{Cc}\p{Cf}]*$/u, { error: 'holds a control character; remove it' });
-
 export const KeyRequest = closed({
-  subject: Name.refine((subject) => !subject.startsWith(SYSTEM_PREFIX), {
-    error: `may not start with "${SYSTEM_PREFIX}"`,
-  }),
+  subject: Subject,
   roles: z.array(z.enum(ROLES)).min(1),
   tenant: Name.nullish(),
   groups: z.array(Name).max(100).default([]),
@@ -58,6 +49,7 @@ const ROOT: Principal = {
   roles: ['admin'],
   groups: [],
   made_by: [],
+  credential: 'admin_key',
   is_root: true,
 };
 
@@ -81,7 +73,7 @@ export class Keys {
     if (row.expires_at && row.expires_at <= new Date())
       throw new Refusal('unauthenticated', 'This key has expired. Ask an admin for a new one.');
     const { subject, tenant, roles, groups, made_by, tools } = row;
-    return { subject, tenant, roles, groups, made_by, tools: tools ?? undefined };
+    return { subject, tenant, roles, groups, made_by, tools: tools ?? undefined, credential: `key:${row.id}` };
   }
 
   async create(actor: Principal, request: KeyRequest): Promise<KeyView & { key: string }> {

@@ -1,8 +1,15 @@
+import { isIPv6 } from 'node:net';
 import { Guard } from '../access/guard.js';
 import { KeysController } from '../access/keys.controller.js';
 import { Keys } from '../access/keys.js';
+import { RateLimits } from '../access/rate-limits.js';
+import { Tokens } from '../access/tokens.js';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { Approvals } from '../approvals/approvals.js';
+import { AuditController } from '../audit/audit.controller.js';
+import { ReceiptsController } from '../audit/receipts.controller.js';
+import { AuditSearch } from '../audit/search.js';
+import { webhookSubscriptions } from '../audit/webhooks.js';
 import { CapsulesController } from '../catalog/capsules.controller.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Analyzer } from '../intake/analyzer.js';
@@ -34,6 +41,8 @@ const CONTROLLERS = [
   RunsController,
   EventsController,
   SecretsController,
+  ReceiptsController,
+  AuditController,
   CapsulesController,
   ToolsController,
   KeysController,
@@ -65,10 +74,16 @@ export async function startApi(
     new Previews(plans, config),
     new RunControl(plans),
     new Resolver(plans),
+    new AuditSearch(database),
   ];
   teardown.add(repeat('expiring plans', 5000, log, () => approvals.expireDue()));
-  teardown.add(await listen({ controllers: CONTROLLERS, services, guard: new Guard(keys), log }, host, port));
-  // Stopped before the server, which would otherwise wait for the open streams.
   teardown.add(follower).start();
+  const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  // Before the first request, so that a new webhook hears of the first plan.
+  for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);
+  const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
+  teardown.add(await listen({ controllers: CONTROLLERS, services, guard, log }, host, port));
+  // Added again to be stopped before the server, which would otherwise wait for the open streams.
+  teardown.add(follower);
   log.info({ host, port }, 'api ready');
 }

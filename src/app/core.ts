@@ -1,6 +1,7 @@
 import type { DataSource } from 'typeorm';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { Plans } from '../plans/plans.js';
+import { Signer } from '../plans/signer.js';
 import { Vault } from '../plans/vault.js';
 import { Cipher } from '../platform/cipher.js';
 import type { Config } from '../platform/config/load-config.js';
@@ -22,7 +23,8 @@ export class Core {
     readonly builtIn: readonly BuiltInServer[],
     readonly log: Logger,
   ) {
-    this.plans = new Plans(database, new Vault(new Cipher(settings.secretKeys)), config);
+    const cipher = new Cipher(settings.secretKeys);
+    this.plans = new Plans(database, new Vault(cipher), new Signer(cipher), config);
     this.registry = new Registry(config, builtIn);
     this.temporal = new Temporal(settings.temporal, log);
   }

@@ -1,4 +1,5 @@
 import type { DataSource } from 'typeorm';
+import { Signer } from '../plans/signer.js';
 import { Vault } from '../plans/vault.js';
 import { Cipher } from '../platform/cipher.js';
 import { assertMigrated, migrate, openDatabase } from '../platform/database.js';
@@ -19,10 +20,27 @@ export function runMigrations(env: NodeJS.ProcessEnv): Promise<string[]> {
   return withDatabase(env, migrate);
 }
 
+/** Afterwards nothing stored can be read with an old secret key: no secret, and no signing key. */
 export function rotateSecrets(env: NodeJS.ProcessEnv, dataDir: string): Promise<number> {
-  const vault = new Vault(new Cipher(secretKeysOf(env, dataDir)));
+  return withCipher(env, dataDir, async (database, cipher) => {
+    const count = await new Vault(cipher).rotate(database);
+    await new Signer(cipher).rotate(database.manager);
+    return count;
+  });
+}
+
+export function rotateSigningKey(env: NodeJS.ProcessEnv, dataDir: string): Promise<string> {
+  return withCipher(env, dataDir, (database, cipher) => new Signer(cipher).rotate(database.manager));
+}
+
+function withCipher<T>(
+  env: NodeJS.ProcessEnv,
+  dataDir: string,
+  work: (database: DataSource, cipher: Cipher) => Promise<T>,
+): Promise<T> {
+  const cipher = new Cipher(secretKeysOf(env, dataDir));
   return withDatabase(env, async (database) => {
     await assertMigrated(database);
-    return vault.rotate(database);
+    return work(database, cipher);
   });
 }

@@ -29,6 +29,8 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
     await (options.migrate ? migrate(database) : assertMigrated(database));
 
     const core = new Core(settings, config, database, builtInServers({ dataDir, log }), log);
+    // Published before it signs, so that a copy of the keys taken now verifies the first receipt.
+    await core.plans.signer.currentKey(database.manager);
     teardown.add(core.temporal);
     teardown.add(core.registry);
     teardown.add(new Waker(core.plans, core.temporal, log)).start();

@@ -40,6 +40,7 @@ export class Approvals {
       if (refused)
         change.record('approval.refused', {
           digest: request.digest,
+          credential: actor.credential,
           code: refused.code,
           detail: refused.message,
           policy_headers: { ...outside },
@@ -50,9 +51,10 @@ export class Approvals {
   }
 
   reject(actor: Principal, id: string, reason?: string): Promise<void> {
-    return this.plans.change(actor, id, (change) => {
+    return this.plans.change(actor, id, async (change) => {
       const { status } = change.plan;
-      if (status === 'intake' || status === 'review') return withdraw(change, 'rejected', reason);
+      if (status === 'intake' || status === 'review')
+        return withdraw(change, 'rejected', await withoutSecrets(change, reason));
       if (status !== 'rejected')
         throw new Refusal('invalid_state', `The plan is ${status}. Only one that waits for approval can be rejected.`);
     });
@@ -85,6 +87,11 @@ function outageIn({ outline }: Draft, { previous }: Drafting): Refusal | undefin
   return isNew ? new Refusal('not_ready', `${outage.message}. Approve again once it is back.`) : undefined;
 }
 
+/** What a person writes goes into the record for good. */
+async function withoutSecrets({ sql, plan, context }: PlanChange, text?: string): Promise<string | undefined> {
+  return text && (await context.vault.secretsOf(sql, plan)).mask().text(text);
+}
+
 async function expireIfDue(change: PlanChange): Promise<void> {
   const { expires_at } = change.plan;
   if (expires_at && expires_at <= change.now) await withdraw(change, 'expired', 'nobody approved it in time');
@@ -93,12 +100,13 @@ async function expireIfDue(change: PlanChange): Promise<void> {
 async function take(
   change: PlanChange,
   actor: Principal,
-  { digest, comment }: ApprovalRequest,
+  request: ApprovalRequest,
   outside: OutsideVerdict,
   unreachable?: Refusal,
 ): Promise<Refusal | undefined> {
   await expireIfDue(change);
   const { plan, sql, now, context } = change;
+  const { digest } = request;
   const isGiven = plan.digest === digest && plan.approvals.some(({ subject }) => subject === actor.subject);
   if (isGiven) return undefined;
   const { outline } = await readRevision(sql, plan.id, plan.revision, 'outline');
@@ -112,7 +120,8 @@ async function take(
   const refusal = refusalOf(review, actor, digest, outside) ?? unreachable;
   if (refusal) return refusal;
 
-  const { subject, groups, made_by } = actor;
+  const { subject, groups, made_by, credential } = actor;
+  const comment = await withoutSecrets(change, request.comment);
   plan.approvals = [
     ...plan.approvals,
     { subject, at: now.toISOString(), groups: [...groups], made_by: [...made_by], comment },
@@ -122,6 +131,8 @@ async function take(
     revision: plan.revision,
     comment,
     groups: [...groups],
+    made_by: [...made_by],
+    credential,
     policy_headers: { ...outside },
   });
   if (isOpen(review.verdict, plan.approvals)) await beginRun(change);

@@ -9,12 +9,14 @@ export interface ServingFlags {
 export function withServingOptions(command: Command): Command {
   return command
     .option('--config <file>', 'the configuration file (default: ./launchgate.yaml, if it is there)')
-    .addOption(
-      new Option('--data-dir <folder>', 'where generated keys and local data are kept').default(
-        defaultDataDir(),
-        './.launchgate',
-      ),
-    );
+    .addOption(dataDirOption());
+}
+
+export function dataDirOption(): Option {
+  return new Option('--data-dir <folder>', 'where generated keys and local data are kept').default(
+    defaultDataDir(),
+    './.launchgate',
+  );
 }
 
 export function portOption(): Option {

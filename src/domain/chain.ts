@@ -21,3 +21,22 @@ export type PlanEvent = z.infer<typeof PlanEvent>;
 export function sealEvent(event: Omit<PlanEvent, 'hash'>): PlanEvent {
   return { ...event, hash: digestOf(event) };
 }
+
+/** Names the first event that was edited, dropped, repeated or reordered. A cut-off end takes a signed head to see. */
+export function breakIn(events: readonly PlanEvent[]): string | undefined {
+  for (const [index, { hash, ...event }] of events.entries()) {
+    const due = index + 1;
+    if (hash !== digestOf(event)) return `event ${due} (${event.type}) was edited: it does not match its hash`;
+    if (event.seq < due) return `event ${event.seq} (${event.type}) is repeated`;
+    if (event.seq > due) {
+      return events.some(({ seq }) => seq === due)
+        ? `the events were reordered: event ${event.seq} stands where event ${due} belongs`
+        : `event ${due} was dropped`;
+    }
+    if (event.prev_hash !== (events[index - 1]?.hash ?? null)) {
+      const suspects = index === 0 ? 'event 1' : `event ${index} or ${due}`;
+      return `${suspects} was edited and hashed anew: the prev_hash of event ${due} does not fit`;
+    }
+  }
+  return undefined;
+}

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 export const ROLES = ['requester', 'approver', 'operator', 'auditor', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -11,12 +13,28 @@ export interface Principal {
   made_by: readonly string[];
   /** Globs over `<server>.<tool>`: the only tools that its plans may call. */
   tools?: readonly string[];
+  /** What it came in with: `key:<id>`, `oidc:<issuer>` or `admin_key`. */
+  credential: string;
   /** It holds `LAUNCHGATE_ADMIN_KEY`. */
   is_root?: boolean;
 }
 
 /** The actor of events that no request caused. No key can have a subject with this prefix. */
 export const SYSTEM_PREFIX = 'system:';
+/** Who gives an automatic approval. */
+export const POLICY_ACTOR = `${SYSTEM_PREFIX}policy`;
+
+/** Of a subject, a tenant or a group. */
+export const Name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .regex(/^[^\p{Cc}\p{Cf}\p{Cs}]*$/u, { error: 'holds a control character; remove it' });
+
+export const Subject = Name.refine((subject) => !subject.startsWith(SYSTEM_PREFIX), {
+  error: `may not start with "${SYSTEM_PREFIX}"`,
+});
 
 export function hasRole({ roles }: Principal, role: Role): boolean {
   return roles.includes(role) || roles.includes('admin');

@@ -13,10 +13,12 @@ export async function eventsAfter(
   planId: string,
   after: number,
   limit: number,
+  types?: readonly string[],
 ): Promise<PlanEvent[]> {
   const rows = await sql.query<EventRow[]>(
-    'SELECT * FROM project_plan_events WHERE plan_id = $1 AND seq > $2 ORDER BY seq LIMIT $3',
-    [planId, after, limit],
+    `SELECT * FROM project_plan_events WHERE plan_id = $1 AND seq > $2 AND ($4::text[] IS NULL OR type = ANY ($4))
+     ORDER BY seq LIMIT $3`,
+    [planId, after, limit, types],
   );
   return rows.map(eventOf);
 }

@@ -1,3 +1,4 @@
+import type { PlanEvent } from '../domain/chain.js';
 import { digestOf } from '../domain/digest.js';
 import { reveal, settle } from '../domain/expressions/late-values.js';
 import { contains, isSecret } from '../domain/expressions/markers.js';
@@ -6,10 +7,11 @@ import type { JsonObject } from '../domain/json.js';
 import type { Outlook } from '../domain/run/outlook.js';
 import type { ModuleStatus } from '../domain/run/states.js';
 import { UnknownKey } from '../platform/cipher.js';
+import { insertRows } from '../platform/rows.js';
 import { readHistory } from './history.js';
 import type { PlanChange } from './plan-change.js';
 import { resultsFor } from './results.js';
-import type { RunOutcome, RunRow } from './tables/index.js';
+import { ReceiptRow, type RunOutcome, type RunRow } from './tables/index.js';
 import type { Secrets } from './vault.js';
 
 interface Modules {
@@ -43,7 +45,7 @@ export async function finishRun(change: PlanChange, ledger: Modules, ending: End
   plan.completed_at = now;
   Object.assign(run, { state: 'finished', outcome, finished_at: now, attention_since: null });
   const outputs_hash = plan.outputs && digestOf(plan.outputs);
-  change.record('run.finished', {
+  const end = change.record('run.finished', {
     run: run.number,
     status: outcome,
     digest: run.digest,
@@ -51,6 +53,13 @@ export async function finishRun(change: PlanChange, ledger: Modules, ending: End
     output_errors: outputErrors,
     left,
   });
+  await signReceipt(change, run, end);
+}
+
+/** In the change that ends the run, so that no run ends without one. */
+async function signReceipt({ sql, part, context }: PlanChange, run: RunRow, { seq, hash }: PlanEvent): Promise<void> {
+  const signature = await context.signer.sign(sql, { plan_id: run.plan_id, digest: run.digest, head: hash });
+  await insertRows(sql, ReceiptRow, [{ ...part, run: run.number, revision: run.revision, seq, signature }]);
 }
 
 async function effectsLeft({ sql, plan }: PlanChange): Promise<string[]> {

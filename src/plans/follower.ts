@@ -2,21 +2,36 @@ import { EventEmitter, setMaxListeners } from 'node:events';
 import pg from 'pg';
 import type { DataSource } from 'typeorm';
 import type { PlanEvent } from '../domain/chain.js';
+import { messageOf } from '../domain/refusal.js';
 import type { Logger } from '../platform/log.js';
 import { repeat, within, type Stoppable } from '../platform/timers.js';
+import { Cursors, type Interest } from './cursors.js';
 import { eventsAfter } from './events.js';
+import type { CursorRow } from './tables/index.js';
 
 /** A trigger on project_plan_events notifies this channel with the plan's id. */
 const CHANNEL = 'launchgate_events';
 const POLL_MS = 5000;
 const BATCH = 500;
 
+const ANY_PLAN = Symbol('any plan');
+const SUBSCRIPTION_TICK_MS = 500;
+const PLANS_AT_ONCE = 16;
+const HANDLING_MS = 15_000;
+const LEASE_MS = 2 * HANDLING_MS;
+const LONGEST_BACKOFF_MS = 3_600_000;
+
+export interface Subscription extends Interest {
+  /** Rejects to get the event again later. It must end when `signal` says so. */
+  handle(event: PlanEvent, signal: AbortSignal): Promise<void>;
+}
+
 /** The one reader of new events. NOTIFY only wakes it: what it reads comes from the table, and it polls as well. */
 export class Follower {
   private readonly news = new EventEmitter().setMaxListeners(0);
   private readonly stopping = new AbortController();
   private listener?: pg.Client;
-  private keeper?: Stoppable;
+  private readonly loops: Stoppable[] = [];
 
   constructor(
     private readonly database: DataSource,
@@ -26,13 +41,14 @@ export class Follower {
 
   start(): void {
     setMaxListeners(0, this.stopping.signal);
-    this.keeper = repeat('listening for events', 1000, this.log, () => this.listen());
+    this.loops.push(repeat('listening for events', 1000, this.log, () => this.listen()));
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await this.keeper?.stop();
+    await Promise.all(this.loops.splice(0).map((loop) => loop.stop()));
     await this.listener?.end();
+    this.listener = undefined;
   }
 
   /** The plan's events after `after`, in order and in batches, until `signal`. An empty batch says "still here". */
@@ -56,6 +72,51 @@ export class Follower {
     }
   }
 
+  /**
+   * `follow` for all of a tenant's plans, with its place kept in the database. Each wanted event is handled at least
+   * once, in order within its plan, by one of the processes that subscribe under this name.
+   */
+  async subscribe(subscription: Subscription): Promise<void> {
+    const cursors = new Cursors(this.database.manager, subscription);
+    await cursors.register();
+    let catchUpAt = 0;
+    this.news.on(ANY_PLAN, () => (catchUpAt = 0));
+    const work = async (): Promise<void> => {
+      while (!this.stopping.signal.aborted) {
+        if (performance.now() >= catchUpAt) {
+          catchUpAt = performance.now() + POLL_MS;
+          await cursors.catchUp();
+        }
+        const taken = await cursors.take(PLANS_AT_ONCE, LEASE_MS);
+        if (taken.length === 0) return;
+        await Promise.all(taken.map((cursor) => this.handleNext(subscription, cursors, cursor)));
+      }
+    };
+    this.loops.push(repeat(subscription.name, SUBSCRIPTION_TICK_MS, this.log, work));
+  }
+
+  private async handleNext(subscription: Subscription, cursors: Cursors, cursor: CursorRow): Promise<void> {
+    const { plan_id, seq, last_seq, failures } = cursor;
+    const [event] = await eventsAfter(this.database.manager, plan_id, seq, 1, subscription.types);
+    const handling = new AbortController();
+    const stop = (): void => handling.abort(new Error('Launchgate is stopping'));
+    const timer = setTimeout(() => handling.abort(new Error(`no answer within ${HANDLING_MS / 1000} s`)), HANDLING_MS);
+    this.stopping.signal.addEventListener('abort', stop);
+    let next = { seq: event?.seq ?? last_seq, failures: 0, waitMs: 0 };
+    try {
+      if (event) await subscription.handle(event, handling.signal);
+    } catch (error) {
+      const waitMs = Math.round(Math.min(1000 * 2 ** failures, LONGEST_BACKOFF_MS) * (1 - Math.random() / 5));
+      next = { seq, failures: failures + 1, waitMs };
+      const about = { plan_id, seq: event?.seq, failures: next.failures, wait_ms: waitMs, reason: messageOf(error) };
+      this.log.warn(about, `${subscription.name} failed; it will be tried again`);
+    } finally {
+      clearTimeout(timer);
+      this.stopping.signal.removeEventListener('abort', stop);
+    }
+    await cursors.release(cursor, next);
+  }
+
   private async listen(): Promise<void> {
     if (this.listener) return;
     const client = new pg.Client({
@@ -67,7 +128,10 @@ export class Follower {
       if (this.listener === client) this.listener = undefined;
       client.end().catch(() => undefined);
     };
-    client.on('error', drop).on('notification', ({ payload }) => this.news.emit(String(payload)));
+    client.on('error', drop).on('notification', ({ payload }) => {
+      this.news.emit(String(payload));
+      this.news.emit(ANY_PLAN);
+    });
     try {
       await client.connect();
       await client.query(`LISTEN ${CHANNEL}`);

@@ -6,6 +6,7 @@ import type { Json, JsonObject } from '../domain/json.js';
 import { assertMove, PLAN_TRANSITIONS, type PlanStatus } from '../domain/run/states.js';
 import type { TenantConfig } from '../platform/config/schema.js';
 import { changedFields, insertRows, updateRow, usualColumns } from '../platform/rows.js';
+import type { Signer } from './signer.js';
 import { EventRow, PlanRow, RunRow, SecretRow } from './tables/index.js';
 import type { Secrets, Vault } from './vault.js';
 
@@ -20,6 +21,7 @@ export interface ChangeContext {
   begunAt: number;
   tenant: TenantConfig;
   vault: Vault;
+  signer: Signer;
 }
 
 /**

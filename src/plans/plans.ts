@@ -7,6 +7,7 @@ import type { Config } from '../platform/config/load-config.js';
 import { KeyedQueue } from '../platform/keyed-queue.js';
 import { insertRows, usualColumns } from '../platform/rows.js';
 import { PlanChange } from './plan-change.js';
+import type { Signer } from './signer.js';
 import { PlanRow, type RunRow } from './tables/index.js';
 import type { Vault } from './vault.js';
 
@@ -22,6 +23,7 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
   constructor(
     readonly database: DataSource,
     readonly vault: Vault,
+    readonly signer: Signer,
     private readonly config: Config,
   ) {
     super();
@@ -59,7 +61,8 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
       const { plan, now } = await this.load(sql, actor, id, 'FOR NO KEY UPDATE');
       const subject = typeof actor === 'string' ? actor : actor.subject;
       const tenant = this.config.tenant(plan.tenant);
-      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault: this.vault });
+      const { vault, signer } = this;
+      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault, signer });
       const value = await work(change);
       await change.write();
       return [value, change] as const;
@@ -74,7 +77,7 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
     id: string,
     lock: string,
   ): Promise<{ plan: PlanRow; now: Date }> {
-    // The clock is read outside the subquery, and so after any wait for the lock.
+    // The clock is read outside the subquery, and so after any wait for the lock. `recordHorizon` rests on that.
     const query = `SELECT *, clock_timestamp() AS now FROM (SELECT ${usualColumns(sql, PlanRow)} FROM project_plans WHERE id = $1 ${lock}) plan`;
     const [row] = PlanId.safeParse(id).success ? await sql.query<(PlanRow & { now: Date })[]>(query, [id]) : [];
     if (!row || (typeof actor !== 'string' && !mayRead(actor, row))) {

@@ -3,6 +3,7 @@ import type { Outline } from '../domain/draft.js';
 import { narrowed, overrun, type Budget } from '../domain/gate/budget.js';
 import { isAutoApproved, isOpen, type Review } from '../domain/gate/gate.js';
 import { judge, policyHash } from '../domain/gate/policy.js';
+import { POLICY_ACTOR } from '../domain/principal.js';
 import type { TenantConfig } from '../platform/config/schema.js';
 import { beginRun } from './begin-run.js';
 import type { PlanChange } from './plan-change.js';
@@ -50,12 +51,11 @@ export async function enterReview(change: PlanChange, outline: Outline): Promise
     });
   }
   if (!isAutoApproved(review)) return;
-  const subject = 'system:policy';
-  plan.approvals = [{ subject, at: change.now.toISOString(), groups: [], made_by: [] }];
+  plan.approvals = [{ subject: POLICY_ACTOR, at: change.now.toISOString(), groups: [], made_by: [] }];
   change.record(
     'approval.given',
     { digest: review.digest, revision: plan.revision, automatic: true, reasons: review.verdict.reasons },
-    subject,
+    POLICY_ACTOR,
   );
   await beginRun(change);
 }
@@ -73,7 +73,7 @@ export async function objectionTo(
   if (!verdict || verdict.outcome === 'auto_approve') return undefined;
   if (verdict.outcome === 'deny') return `today's policy denies this plan: ${verdict.reasons.join('; ')}`;
   const counts = ({ subject, made_by }: RunRow['approvals'][number]): boolean =>
-    !subject.startsWith('system:') &&
+    subject !== POLICY_ACTOR &&
     (policy.self_approval || ![subject, ...made_by].some((name) => plan.editors.includes(name)));
   if (isOpen(verdict, run.approvals.filter(counts))) return undefined;
   return "today's policy asks for approvals that this run does not have; amend the plan to ask for them";

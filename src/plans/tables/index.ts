@@ -1,9 +1,12 @@
+import { CursorRow, FollowerRow } from './follower.rows.js';
 import { PlanRow } from './plan.row.js';
-import { EventRow, SecretRow } from './record.rows.js';
+import { EventRow, ReceiptRow, SecretRow } from './record.rows.js';
 import { AnswerRow, ModuleRow, RevisionRow, ToolBindingRow } from './revision.rows.js';
 import { RunRow, TaskRow, WaitRow } from './run.rows.js';
+import { SigningKeyRow } from './signing-key.row.js';
 
 export { AnswerRow, EventRow, ModuleRow, PlanRow, RevisionRow, RunRow, SecretRow, TaskRow, ToolBindingRow, WaitRow };
+export { CursorRow, ReceiptRow, SigningKeyRow };
 export type { RunOutcome } from './run.rows.js';
 
 export const PLAN_TABLES = [
@@ -17,4 +20,8 @@ export const PLAN_TABLES = [
   WaitRow,
   EventRow,
   SecretRow,
+  ReceiptRow,
+  SigningKeyRow,
+  FollowerRow,
+  CursorRow,
 ];

@@ -26,3 +26,13 @@ export class SecretRow extends PlanPart {
   @Column('boolean') masks!: boolean;
   @Column('text') ciphertext!: string;
 }
+
+/** The signature over a run's end. The database refuses to change one. */
+@Entity('project_plan_receipts')
+export class ReceiptRow extends PlanPart {
+  @PrimaryColumn('integer') run!: number;
+  @Column('integer') revision!: number;
+  /** Of the run's `run.finished`, the last event that the signature covers. */
+  @Column('integer') seq!: number;
+  @Column('text') signature!: string;
+}

@@ -6,6 +6,9 @@ import { Budget } from '../../domain/gate/budget.js';
 import { conditionOver, Policy } from '../../domain/gate/policy.js';
 import { JsonMap } from '../../domain/json.js';
 import { Effect } from '../../domain/tool.js';
+import { Issuers } from './oidc.js';
+import { WebAddress } from './web-address.js';
+import { WebhookConfig } from './webhook.js';
 
 /** YAML makes `PORT: 8080` a number; a process and a header take it as text. */
 const Text = z.union([z.string(), z.number(), z.boolean()], { error: 'must be text' }).transform(String);
@@ -49,6 +52,8 @@ export const TenantConfig = closed(
     risks: z.array(Risk.extend({ when: conditionOver(['capsule', 'answers', 'vars', 'plan']).optional() })).default([]),
     budget: Budget.default({}),
     policy: Policy.prefault({}),
+    rate_limit: closed({ requests: z.int().min(1), per: durationSchema('1h') }).default({ requests: 5000, per: '10s' }),
+    webhooks: z.record(z.string(), WebhookConfig).default({}),
   },
   ['guidelines'],
 );
@@ -61,6 +66,8 @@ export const ConfigFile = closed(
     capsules: z.array(z.string()).default([]),
     mcpServers: z.record(ServerName, ServerConfig).default({}),
     tenants: z.record(z.string(), TenantConfig).default({}),
+    oidc: Issuers.default([]),
+    public_url: WebAddress.transform((url) => url.replace(/\/+$/, '')).optional(),
     runs: closed({
       parallel_steps: z.int().min(1).max(1000).default(16),
       connect_within: durationSchema('7d').default('2m'),

@@ -22,7 +22,7 @@ export function RequiresAnyRole(): MethodDecorator {
 }
 
 export function Public(): MethodDecorator {
-  return SetMetadata(PERMISSION, 'public');
+  return applyDecorators(SetMetadata(PERMISSION, 'public'), ApiExtension('x-public', true));
 }
 
 export const Actor = createParamDecorator(

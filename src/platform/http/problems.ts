@@ -3,6 +3,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { FieldError, messageOf, Refusal, REFUSAL_STATUS, type RefusalCode } from '../../domain/refusal.js';
+import { UnknownKey } from '../cipher.js';
 import { isDatabaseAway } from '../database.js';
 import type { Logger } from '../log.js';
 
@@ -18,6 +19,15 @@ export const Problem = z
   })
   .meta({ id: 'Problem' });
 
+export class RateLimited extends Refusal {
+  constructor(
+    detail: string,
+    readonly retryAfterSeconds: number,
+  ) {
+    super('rate_limited', detail);
+  }
+}
+
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Logger) {}
@@ -30,6 +40,7 @@ export class ProblemFilter implements ExceptionFilter {
     if (status >= 500) this.log.error({ err: error, method: request.method, path: request.path }, 'a request failed');
     if (response.headersSent) return void response.end();
     if (status === 401) response.setHeader('www-authenticate', 'Bearer');
+    if (error instanceof RateLimited) response.setHeader('retry-after', error.retryAfterSeconds);
     const problem: z.infer<typeof Problem> = {
       type: 'about:blank',
       title: STATUS_CODES[status] ?? 'Error',
@@ -44,6 +55,7 @@ export class ProblemFilter implements ExceptionFilter {
 
 function asRefusal(error: unknown, { method, path }: Request): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof UnknownKey) return new Refusal('unavailable', `This plan cannot be used: ${error.message}.`);
   const status = error instanceof HttpException ? error.getStatus() : (error as { status?: unknown } | null)?.status;
   if (status === 404) return new Refusal('not_found', `There is no ${method} ${path}. The routes are listed at /docs.`);
   if (status === 400) return new Refusal('invalid_request', messageOf(error));
