@@ -51,10 +51,9 @@ export class Approvals {
   }
 
   reject(actor: Principal, id: string, reason?: string): Promise<void> {
-    return this.plans.change(actor, id, async (change) => {
+    return this.plans.change(actor, id, (change) => {
       const { status } = change.plan;
-      if (status === 'intake' || status === 'review')
-        return withdraw(change, 'rejected', await withoutSecrets(change, reason));
+      if (status === 'intake' || status === 'review') return withdraw(change, 'rejected', reason);
       if (status !== 'rejected')
         throw new Refusal('invalid_state', `The plan is ${status}. Only one that waits for approval can be rejected.`);
     });
@@ -87,11 +86,6 @@ function outageIn({ outline }: Draft, { previous }: Drafting): Refusal | undefin
   return isNew ? new Refusal('not_ready', `${outage.message}. Approve again once it is back.`) : undefined;
 }
 
-/** What a person writes goes into the record for good. */
-async function withoutSecrets({ sql, plan, context }: PlanChange, text?: string): Promise<string | undefined> {
-  return text && (await context.vault.secretsOf(sql, plan)).mask().text(text);
-}
-
 async function expireIfDue(change: PlanChange): Promise<void> {
   const { expires_at } = change.plan;
   if (expires_at && expires_at <= change.now) await withdraw(change, 'expired', 'nobody approved it in time');
@@ -121,7 +115,7 @@ async function take(
   if (refusal) return refusal;
 
   const { subject, groups, made_by, credential } = actor;
-  const comment = await withoutSecrets(change, request.comment);
+  const comment = request.comment && change.withoutSecrets(request.comment);
   plan.approvals = [
     ...plan.approvals,
     { subject, at: now.toISOString(), groups: [...groups], made_by: [...made_by], comment },
@@ -129,7 +123,7 @@ async function take(
   change.record('approval.given', {
     digest,
     revision: plan.revision,
-    comment,
+    comment: request.comment,
     groups: [...groups],
     made_by: [...made_by],
     credential,

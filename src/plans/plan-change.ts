@@ -12,6 +12,10 @@ import type { Secrets, Vault } from './vault.js';
 
 export type EventData = Record<string, Json | undefined>;
 
+/** The fields of an event that a person writes freely. */
+const REMARKS = ['reason', 'comment'];
+const WITHHELD = "[withheld: the plan's secrets cannot be read, so they cannot be masked]";
+
 export interface ChangeContext {
   sql: EntityManager;
   actor: string;
@@ -22,6 +26,8 @@ export interface ChangeContext {
   tenant: TenantConfig;
   vault: Vault;
   signer: Signer;
+  /** The plan's secrets, where a person makes the change; `unreadable` if their key is missing. */
+  secrets?: Secrets | 'unreadable';
 }
 
 /**
@@ -33,6 +39,7 @@ export class PlanChange {
   readonly now: Date;
   readonly events: PlanEvent[] = [];
   private readonly before: PlanRow;
+  private secrets: ChangeContext['secrets'];
   private readonly runs = new Map<number, { row: RunRow; before: RunRow }>();
 
   constructor(
@@ -41,6 +48,7 @@ export class PlanChange {
   ) {
     this.sql = context.sql;
     this.now = context.now;
+    this.secrets = context.secrets;
     this.before = { ...plan };
   }
 
@@ -56,6 +64,10 @@ export class PlanChange {
 
   record(type: string, data: EventData = {}, actor = this.context.actor): PlanEvent {
     const { plan } = this;
+    const remarks = (type === 'decision.recorded' ? [] : REMARKS).flatMap((field) => {
+      const text = data[field];
+      return typeof text === 'string' ? [[field, this.withoutSecrets(text)] as const] : [];
+    });
     const event = sealEvent({
       id: randomUUID(),
       plan_id: plan.id,
@@ -64,12 +76,17 @@ export class PlanChange {
       at: this.now.toISOString(),
       actor,
       trace_id: plan.trace_id,
-      data: data as JsonObject,
+      data: { ...data, ...Object.fromEntries(remarks) } as JsonObject,
       prev_hash: plan.event_hash,
     });
     plan.event_hash = event.hash;
     this.events.push(event);
     return event;
+  }
+
+  /** What a person writes stays in the record for good. `record` does this to a reason and a comment. */
+  withoutSecrets(text: string): string {
+    return this.secrets === 'unreadable' ? WITHHELD : (this.secrets?.mask().text(text) ?? text);
   }
 
   decide(decision: Decision): void {
@@ -98,8 +115,10 @@ export class PlanChange {
     this.runs.set(row.number, { row, before: { ...row } });
   }
 
-  async keep({ added }: Secrets): Promise<void> {
+  async keep(secrets: Secrets): Promise<void> {
+    const { added } = secrets;
     if (added.length === 0) return;
+    this.secrets = secrets;
     await insertRows(this.sql, SecretRow, added, 'ON CONFLICT DO NOTHING');
     this.plan.secrets_version++;
   }

@@ -3,6 +3,7 @@ import type { DataSource, EntityManager } from 'typeorm';
 import { z } from 'zod';
 import { isAmong, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
+import { UnknownKey } from '../platform/cipher.js';
 import type { Config } from '../platform/config/load-config.js';
 import { KeyedQueue } from '../platform/keyed-queue.js';
 import { insertRows, usualColumns } from '../platform/rows.js';
@@ -62,7 +63,8 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
       const subject = typeof actor === 'string' ? actor : actor.subject;
       const tenant = this.config.tenant(plan.tenant);
       const { vault, signer } = this;
-      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault, signer });
+      const secrets = typeof actor === 'string' ? undefined : await vault.secretsOf(sql, plan).catch(asUnreadable);
+      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault, signer, secrets });
       const value = await work(change);
       await change.write();
       return [value, change] as const;
@@ -86,6 +88,12 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
     const { now, ...plan } = row;
     return { plan, now };
   }
+}
+
+/** A plan whose key is lost can still be cancelled or rejected. */
+function asUnreadable(error: unknown): 'unreadable' {
+  if (error instanceof UnknownKey) return 'unreadable';
+  throw error;
 }
 
 function mayRead(actor: Principal, plan: PlanRow): boolean {

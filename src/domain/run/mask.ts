@@ -17,14 +17,18 @@ export class Mask {
     );
     const forms = new Set(texts.flatMap(formsOf));
     forms.delete('');
-    this.forms = [...forms].sort((left, right) => right.length - left.length);
+    this.forms = [...forms];
   }
 
   text(text: string): string {
-    const found = this.forms.filter((form) => text.includes(form));
-    // Split and joined once, so that one secret is never looked for inside the mask of another.
-    const pieces = found.reduce((parts, form) => parts.flatMap((part) => part.split(form)), [text]);
-    return pieces.join(MASK);
+    // All are found before any is replaced, so that of two that overlap no part is left.
+    const spans = this.forms.flatMap((form) => spansOf(form, text)).sort(([left], [right]) => left - right);
+    let [masked, end] = ['', 0];
+    for (const [from, to] of spans) {
+      if (from >= end) masked += text.slice(end, from) + MASK;
+      end = Math.max(end, to);
+    }
+    return masked + text.slice(end);
   }
 
   value(value: Json): Json {
@@ -37,10 +41,39 @@ export class Mask {
   }
 }
 
+function spansOf(form: string, text: string): [from: number, to: number][] {
+  const spans: [number, number][] = [];
+  for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length)) {
+    spans.push([at, at + form.length]);
+  }
+  return spans;
+}
+
 function formsOf(text: string): string[] {
+  return [text, ...jsonForms(text), ...urlForms(text.toWellFormed()), ...htmlForms(text), ...base64Forms(text)];
+}
+
+/** As JavaScript, Python and PHP write it, and as JSON inside JSON. */
+function jsonForms(text: string): string[] {
   const json = JSON.stringify(text).slice(1, -1);
-  const url = encodeURIComponent(text.toWellFormed());
-  return [text, json, JSON.stringify(json).slice(1, -1), url, url.replaceAll('%20', '+'), ...base64Forms(text)];
+  const ascii = json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return [json, ascii, ascii.replaceAll('/', '\\/')].flatMap((form) => [form, JSON.stringify(form).slice(1, -1)]);
+}
+
+function urlForms(text: string): string[] {
+  const component = encodeURIComponent(text);
+  return [
+    component,
+    component.replaceAll('%20', '+'),
+    encodeURI(text),
+    String(new URLSearchParams({ '': text })).slice(1),
+  ];
+}
+
+function htmlForms(text: string): string[] {
+  const content = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const attribute = content.replaceAll('"', '&quot;');
+  return [content, attribute, ...['&#39;', '&#039;', '&#x27;'].map((entity) => attribute.replaceAll("'", entity))];
 }
 
 /** Inside a longer base64 text, such as Basic credentials, a secret can start at any of three offsets. */
