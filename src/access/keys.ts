@@ -73,7 +73,16 @@ export class Keys {
     if (row.expires_at && row.expires_at <= new Date())
       throw new Refusal('unauthenticated', 'This key has expired. Ask an admin for a new one.');
     const { subject, tenant, roles, groups, made_by, tools } = row;
-    return { subject, tenant, roles, groups, made_by, tools: tools ?? undefined, credential: `key:${row.id}` };
+    return {
+      subject,
+      tenant,
+      roles,
+      groups,
+      made_by,
+      tools: tools ?? undefined,
+      credential: `key:${row.id}`,
+      expires_at: row.expires_at ?? undefined,
+    };
   }
 
   async create(actor: Principal, request: KeyRequest): Promise<KeyView & { key: string }> {
@@ -86,13 +95,17 @@ export class Keys {
     }
     const key = newApiKey();
     const now = new Date();
+    const end = Math.min(
+      expires_in ? now.getTime() + durationMs(expires_in) : Infinity,
+      actor.expires_at?.getTime() ?? Infinity,
+    );
     const row: ApiKeyRow = {
       ...{ id: randomUUID(), tenant, subject, roles: [...new Set(roles)], groups, hash: digestOfText(key) },
       tools: actor.tools ? [...actor.tools] : (request.tools ?? null),
       made_by: [...new Set([actor.subject, ...actor.made_by])],
       ...{
         created_at: now,
-        expires_at: expires_in ? new Date(now.getTime() + durationMs(expires_in)) : null,
+        expires_at: end < Infinity ? new Date(end) : null,
         revoked_at: null,
         revoked_by: null,
       },

@@ -15,6 +15,8 @@ export interface Principal {
   tools?: readonly string[];
   /** What it came in with: `key:<id>`, `oidc:<issuer>` or `admin_key`. */
   credential: string;
+  /** When its key expires. No key that it makes lasts longer. */
+  expires_at?: Date;
   /** It holds `LAUNCHGATE_ADMIN_KEY`. */
   is_root?: boolean;
 }
