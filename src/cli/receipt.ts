@@ -23,11 +23,13 @@ async function verifyFile(file: string, { jwks }: { jwks: string }): Promise<voi
     throw new Error(`${file}: ${cause.message}`, { cause });
   });
   const end = events.at(-1);
-  const approvers = events.filter(({ type, data }) => type === 'approval.given' && data.digest === digest);
+  const given = events.filter(({ type, data }) => type === 'approval.given' && data.digest === digest);
+  // An earlier revision may have had the same digest, and its approvals are void.
+  const approvers = given.filter(({ data }) => data.revision === given.at(-1)?.data.revision);
   console.log(`${file}: verified, ${events.length} events`);
   console.log(`  plan         ${plan_id}`);
   console.log(`  manifest     ${digest}`);
-  console.log(`  approved by  ${[...new Set(approvers.map(({ actor }) => actor))].join(', ')}`);
+  console.log(`  approved by  ${approvers.map(({ actor }) => actor).join(', ')}`);
   console.log(`  ended        ${end?.at}, ${end?.data.status as string}`);
 }
 
