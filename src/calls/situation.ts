@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { holds, settle, type Results } from '../domain/expressions/late-values.js';
+import { ExpressionError } from '../domain/expressions/meter.js';
 import type { JsonObject } from '../domain/json.js';
 import { callHash } from '../domain/manifest/effects.js';
 import type { ManifestStep } from '../domain/manifest/manifest.js';
@@ -49,15 +50,23 @@ export type Intent =
 
 /** What the step comes to, now that the results that it reads are known. Throws an `ExpressionError`. */
 export function intentOf(step: ManifestStep, { results, subject }: Inputs): Intent {
-  if (subject) {
-    const intent = intentOf(subject, { results });
-    const isOverwritten = intent.kind === 'call' && subject.repeatable;
-    if (intent.kind === 'keep' || isOverwritten) return { kind: 'skip' };
-  }
+  if (subject && !makesRoomFor(subject, results)) return { kind: 'skip' };
   if (!holds(step.when ?? true, results)) return { kind: 'skip' };
   const args = settle(step.args, { ...results, omitNulls: true }) as JsonObject;
   const hash = callHash(step.tool, args);
   return step.replaces?.call_hash === hash
     ? { kind: 'keep', effect: step.replaces.effect }
     : { kind: 'call', args, hash };
+}
+
+/** Whether a conditional step needs its earlier effect taken back. */
+function makesRoomFor(subject: ManifestStep, results: Results): boolean {
+  try {
+    const { kind } = intentOf(subject, { results });
+    return kind === 'skip' || (kind === 'call' && !subject.repeatable);
+  } catch (error) {
+    // The step itself will fail with this, under its own `on_failure`.
+    if (error instanceof ExpressionError) return false;
+    throw error;
+  }
 }

@@ -6,7 +6,7 @@ import type { PlanChange } from './plan-change.js';
 import { readRevision } from './revisions.js';
 import { RunLedger } from './run-ledger.js';
 import { newTask, START, storeWaits } from './schedule.js';
-import { TaskRow, type RunRow } from './tables/index.js';
+import { ModuleRow, TaskRow, type RunRow } from './tables/index.js';
 
 /** Turns the approved manifest into rows, and owes Temporal the signal that starts their workflow. */
 export async function beginRun(change: PlanChange): Promise<void> {
@@ -33,7 +33,7 @@ export async function beginRun(change: PlanChange): Promise<void> {
   };
   await change.addRun(run);
   await storeTasks(change, run, manifest);
-  await storeWaits(change, run, manifest);
+  await storeWaits(change, run, { ...manifest, modules: waitingForUndoCalls(manifest) });
   change.record('run.approved', {
     run: run.number,
     revision: run.revision,
@@ -44,8 +44,20 @@ export async function beginRun(change: PlanChange): Promise<void> {
   const ledger = new RunLedger(change, run);
   const present = manifest.modules.filter(({ skipped }) => !skipped);
   for (const { id, depends_on } of present) await ledger.moveModule(id, depends_on.length > 0 ? 'blocked' : 'approved');
+  if (manifest.action === 'undo') {
+    // Each module stands as the last run left it, until it is taken back.
+    const before = await sql.findBy(ModuleRow, { plan_id: plan.id, run: run.number - 1 });
+    for (const { id, status } of before) await ledger.moveModule(id, status);
+  }
   await ledger.release(START);
   run.wakes++;
+}
+
+/** A module is not complete while something of its own is still to be taken back. */
+function waitingForUndoCalls({ modules, steps }: Manifest): Manifest['modules'] {
+  const waits = new Map(modules.map(({ id, depends_on }) => [id, [...depends_on]]));
+  for (const { id, module, undoes } of steps) if (undoes) waits.get(module)?.push(id);
+  return modules.map((module) => ({ ...module, depends_on: waits.get(module.id) ?? [] }));
 }
 
 async function storeTasks(change: PlanChange, run: RunRow, { steps, skipped, changes }: Manifest): Promise<void> {
@@ -77,5 +89,10 @@ async function storeTasks(change: PlanChange, run: RunRow, { steps, skipped, cha
     `UPDATE project_plan_tasks SET standing = 'left'
      WHERE plan_id = $1 AND standing = 'live' AND effect_id NOT IN (SELECT unnest($2::text[]))`,
     [plan.id, spokenFor],
+  );
+  await sql.query(
+    `UPDATE project_plan_tasks SET standing = 'live'
+     WHERE plan_id = $1 AND standing = 'left' AND effect_id IN (SELECT unnest($2::text[]))`,
+    [plan.id, steps.flatMap(({ keeps }) => keeps ?? [])],
   );
 }

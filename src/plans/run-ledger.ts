@@ -1,4 +1,3 @@
-import { digestOf } from '../domain/digest.js';
 import type { Json } from '../domain/json.js';
 import { undoSchedule } from '../domain/manifest/effects.js';
 import { nextMove, type Move, type Outcome, type Tries } from '../domain/run/one-step.js';
@@ -7,6 +6,7 @@ import {
   ACTIVE,
   assertMove,
   HELD,
+  MODULE_STATUSES,
   PASSED,
   STEP_TRANSITIONS,
   type ModuleStatus,
@@ -17,7 +17,7 @@ import { finishRun } from './finish-run.js';
 import { readHistory } from './history.js';
 import type { EventData, PlanChange } from './plan-change.js';
 import { newTask, release, START, storeWaits } from './schedule.js';
-import { keepEffect, recordEffect, setStanding, undoEffect, type Bookkeeping } from './step-effects.js';
+import { bookEffects } from './step-effects.js';
 import { TaskRow, type RunRow } from './tables/index.js';
 
 export interface StepDetails {
@@ -46,6 +46,7 @@ const EVENT_OF: Record<StepState, string> = {
   undone: 'step.undone',
 };
 const TROUBLE: readonly StepState[] = [...HELD, 'failed'];
+const IN_THE_PLAN = MODULE_STATUSES.filter((status) => status !== 'skipped');
 
 /** Every move of a step, and all that follows from it for its module, its run and its plan, within one change. */
 export class RunLedger {
@@ -70,7 +71,7 @@ export class RunLedger {
     const { change, run } = this;
     const [from, to] = [task.state, move.state];
     assertMove<StepState>(STEP_TRANSITIONS, from, to);
-    const books = await this.bookkeeping(task, to, details);
+    const books = await bookEffects(change, task, move, details);
     const isOver = !ACTIVE.includes(to);
     const row: Partial<TaskRow> = {
       state: to,
@@ -78,6 +79,8 @@ export class RunLedger {
       error: to === 'completed' ? null : (move.error ?? task.error),
       not_before: move.waitMs ? new Date(change.now.getTime() + move.waitMs) : null,
       finished_at: isOver ? change.now : null,
+      // A vote is about the step as its voter saw it.
+      votes: from === to ? task.votes : null,
       ...books.row,
       ...details.row,
     };
@@ -104,11 +107,13 @@ export class RunLedger {
     await updateRow(change.sql, TaskRow, task, row);
     Object.assign(task, row);
     this.count(from, to, 1);
+    this.count('completed', 'undone', books.undone ?? 0);
 
     if (run.state === 'finished') return;
-    if (to === 'running') await this.moveModule(task.module, 'executing', ['review', 'approved', 'blocked']);
-    if (TROUBLE.includes(to) !== TROUBLE.includes(from)) await this.reviewModule(task.module);
-    if (PASSED.includes(to) && !isStopping(run.goal)) await this.release(task.id);
+    const beginsUndo = to === 'running' && task.step?.undoes;
+    if (beginsUndo || TROUBLE.includes(to) !== TROUBLE.includes(from)) await this.reviewModule(task.module);
+    else if (!isOver) await this.moveModule(task.module, 'executing', ['approved', 'blocked']);
+    if (PASSED.includes(to)) await this.release(task.id);
     if (to === 'failed') await this.stop(task.step?.on_failure === 'undo' ? 'undo' : 'fail', `${task.id} failed`);
   }
 
@@ -151,10 +156,13 @@ export class RunLedger {
   async conclude(): Promise<void> {
     const { change, run } = this;
     if (run.state === 'finished') return;
-    const outlook = outlookOf(run.goal, run.counts);
+    // Only its workflow starts a run, even one with nothing to do.
+    const isYetToStart = run.started_at === null && !isStopping(run.goal);
+    const outlook = isYetToStart ? 'executing' : outlookOf(run.goal, run.counts);
     if (outlook === 'roll_back') return this.rollBack();
+    if (outlook === 'rolled_back') await this.markUndoneModules();
     if (outlook !== 'executing' && outlook !== 'needs_attention') return finishRun(change, this, outlook);
-    if (run.state === 'queued') return;
+    if (run.state === 'queued') return void (run.attention_since = null);
 
     const status = run.state === 'interrupted' ? 'needs_attention' : outlook;
     if (status === change.plan.status) return;
@@ -199,25 +207,15 @@ export class RunLedger {
       "SELECT FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('unknown', 'paused', 'failed') AND module = $3 LIMIT 1",
       [this.change.plan.id, this.run.number, module],
     );
-    await (troubled.length > 0 ? this.moveModule(module, 'failed') : this.moveModule(module, 'executing', ['failed']));
+    await this.moveModule(module, troubled.length > 0 ? 'failed' : 'executing', IN_THE_PLAN);
   }
 
-  private async bookkeeping(
-    task: TaskRow,
-    to: StepState,
-    { payload = null, keeps }: StepDetails,
-  ): Promise<Bookkeeping> {
-    const { change } = this;
-    const { step } = task;
-    if (step && to === 'skipped') {
-      const untouched = step.undoes && !step.only_if_changed ? task.id : step.replaces?.effect;
-      if (untouched) await setStanding(change, untouched, 'left');
-    }
-    if (!step || to !== 'completed') return { row: {}, event: {} };
-    if (keeps) return { row: { effect_id: keeps, result: await keepEffect(change, keeps) }, event: { kept: keeps } };
-    if (step.undoes) this.count('completed', 'undone', await undoEffect(change, task.id, task.run));
-    const effect = step.undoes ? undefined : await recordEffect(change, task, step, payload);
-    return { row: { result: payload, ...effect?.row }, event: { result_hash: digestOf(payload), ...effect?.event } };
+  private async markUndoneModules(): Promise<void> {
+    const undone = await this.change.sql.query<{ module: string }[]>(
+      "SELECT DISTINCT module FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state = 'undone' ORDER BY module",
+      [this.change.plan.id, this.run.number],
+    );
+    for (const { module } of undone) await this.moveModule(module, 'undone', ['executing', 'completed']);
   }
 
   /** Adds the undo calls of what this run made. The approval covered them. */

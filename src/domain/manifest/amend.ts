@@ -17,12 +17,13 @@ export interface History {
 
 export const NO_HISTORY: History = { effects: [], order: new Map() };
 
-const ALL_UNDONE = 'undone:all';
+/** No module, step or other join can have this name. */
+const ALL_UNDONE = ':undone';
 
 /** The steps whose results decide whether other steps have changed. */
 export function resultsNeeded(steps: readonly ManifestStep[]): Set<string> {
   const names = new Set<string>();
-  for (const { args, when, module } of steps) stepsRead([args, when ?? null], module, names);
+  for (const { args, when, undo, module } of steps) stepsRead([args, when ?? null, undo?.args ?? null], module, names);
   return names;
 }
 
@@ -44,13 +45,16 @@ export function difference(
   isUndo: boolean,
 ): Compiled & { changes: Changes } {
   const changes: Changes = { run: [], keep: [], undo: [], left: [] };
-  const unmatched = new Set(history.effects.filter(({ standing }) => isUndo || standing === 'live'));
+  const unmatched = new Set(withDoubts(history.effects).filter(({ standing }) => isUndo || standing === 'live'));
   const earlier = matcher([...unmatched]);
+  const leftBehind = matcher(
+    history.effects.filter(({ standing, is_done }) => standing === 'left' && is_done).reverse(),
+  );
   const repin = ({ id }: StepEffect, { tool, args }: Call): Call => pins.pin(id, tool, args);
   const kept = new KeptResults(wanted);
 
   const steps = wanted.steps.flatMap((step): ManifestStep[] => {
-    const effect = earlier(step);
+    const effect = earlier(step) ?? stillStanding(step, leftBehind(step), kept);
     const verdict = effect ? compare(step, effect, kept) : 'new';
     if (effect && verdict === 'same') {
       unmatched.delete(effect);
@@ -68,6 +72,12 @@ export function difference(
     unmatched.delete(effect);
     const staysBehind = overwrites ? effect.undo && !same(undoOf(step), undoOf(effect.step)) : !effect.undo;
     if (staysBehind && effect.step.effect !== 'read') changes.left.push(effect.id);
+    else if (overwrites && !hasSameUndo(step, effect, kept)) {
+      pins.warnings.add(
+        'may_be_left',
+        `${effect.id} stays in place if ${step.id} makes something new. Only an undo of the plan then takes it back.`,
+      );
+    }
     if (!effect.undo || (overwrites && step.when === undefined)) return [next];
 
     changes.undo.push(effect.id);
@@ -76,7 +86,7 @@ export function difference(
       depends_on: step.depends_on,
       only_if_changed: step.id,
     };
-    return [undo, { ...next, depends_on: [effect.id] }];
+    return [undo, { ...next, depends_on: [...step.depends_on, effect.id] }];
   });
 
   const undone = undoSchedule([...unmatched], history.order, repin);
@@ -99,6 +109,24 @@ export function difference(
 
 function undoOf({ undo }: ManifestStep): Json {
   return undo ? [undo.tool, undo.args] : null;
+}
+
+/** Whether it is certain, before the step has run again, that the recorded call will undo it still. */
+function hasSameUndo({ undo, module }: ManifestStep, effect: StepEffect, kept: KeptResults): boolean {
+  const results = { module, resultOf: (name: string) => kept.of(name), omitNulls: true, onError: () => undefined };
+  return !undo || !effect.undo || same(settle(undo.args, results), effect.undo.args);
+}
+
+/** A step that was removed, left in place and is now wanted again is not done a second time, unless that is safe. */
+function stillStanding(step: ManifestStep, left: StepEffect | undefined, kept: KeptResults): StepEffect | undefined {
+  const mustNotRepeat = step.on_change === 'keep' || !step.repeatable;
+  return left && mustNotRepeat && compare(step, left, kept) === 'same' ? left : undefined;
+}
+
+/** What a later call may have overwritten, with a reply that could not be used, equals no call any more. */
+function withDoubts(effects: readonly StepEffect[]): StepEffect[] {
+  const overwritten = new Set(effects.map(({ is_done, step }) => !is_done && step.repeatable && step.replaces?.effect));
+  return effects.map((effect) => (overwritten.has(effect.id) ? { ...effect, call_hash: '' } : effect));
 }
 
 /** Matches by name, and in a for_each by item, never by position. Equal items pair off in order. */
@@ -126,9 +154,11 @@ function compare(step: ManifestStep, effect: StepEffect, kept: KeptResults): 'sa
     if (callHash(step.tool, args) !== effect.call_hash) return 'changed';
     return isWhenOpen ? 'undecided' : 'same';
   } catch (error) {
-    // The run will meet the same error, and nothing is undone for a call that cannot be made.
-    if (error instanceof ExpressionError) return 'undecided';
-    throw error;
+    if (!(error instanceof ExpressionError)) throw error;
+    const wasDoneByHand =
+      effect.call_hash === '' && step.tool === effect.step.tool && same(step.args, effect.step.args);
+    // Otherwise the run will meet the same error, and nothing is undone for a call that cannot be made.
+    return wasDoneByHand ? 'same' : 'undecided';
   }
 }
 

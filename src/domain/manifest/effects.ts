@@ -1,5 +1,5 @@
 import { digestOf } from '../digest.js';
-import { contract, reversed, type Graph } from '../graph.js';
+import { contract, precedence, reversed, sortGraph, type Graph } from '../graph.js';
 import type { Json, JsonObject } from '../json.js';
 import { graphOf, nameOf, type Call, type Manifest, type ManifestStep, type Schedule } from './manifest.js';
 
@@ -11,6 +11,9 @@ export interface StepEffect {
   step: ManifestStep;
   /** `left` is no longer part of the plan, and only a full undo takes it back. */
   standing: 'live' | 'left';
+  /** False where the tool ran, and its reply could not be used. */
+  is_done: boolean;
+  /** Empty where no call stands for it, as when a person did a step whose arguments could not be made. */
   call_hash: string;
   /** It changed what an earlier run made, so a rollback must not take it back. */
   overwrote: boolean;
@@ -36,6 +39,27 @@ export function orderOf(schedule: Schedule): Record<string, string[]> {
       .map((step) => [nameOf(step), { ...step, id: nameOf(step), group: undefined }]),
   );
   return Object.fromEntries(graphOf({ ...schedule, steps: [...steps.values()] })) as Record<string, string[]>;
+}
+
+/**
+ * The orders of several runs, oldest first, as one: an effect still rests on what it was made after. Where a later
+ * run has turned a dependency round, the later order holds.
+ */
+export function mergedOrder(orders: readonly Record<string, string[]>[]): Graph {
+  return orders.reduceRight<Graph>((later, earlier) => {
+    const merge = (isKept: (name: string, dependency: string) => boolean): Graph => {
+      const merged = new Map(later);
+      for (const [name, waits] of Object.entries(earlier)) {
+        const kept = waits.filter((dependency) => isKept(name, dependency));
+        merged.set(name, [...new Set([...(later.get(name) ?? []), ...kept])]);
+      }
+      return merged;
+    };
+    const whole = merge(() => true);
+    if (!sortGraph(whole).cycle) return whole;
+    const precedes = precedence(later);
+    return merge((name, dependency) => !precedes(name, dependency));
+  }, new Map());
 }
 
 export function undoStep({ id, step }: StepEffect, call: Call): ManifestStep {

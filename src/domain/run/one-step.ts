@@ -6,6 +6,11 @@ import type { StepState } from './states.js';
 export const StepError = z.object({ code: z.string(), message: z.string() });
 export type StepError = z.infer<typeof StepError>;
 
+/** The tool ran, and its reply could not be used. */
+export function hasRun({ code }: StepError): boolean {
+  return code === 'result_too_large' || code === 'invalid_result';
+}
+
 /** What became of one try. */
 export type Outcome =
   | { kind: 'result'; payload: Json }

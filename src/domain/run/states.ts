@@ -36,7 +36,7 @@ export const STEP_TRANSITIONS = {
   /** `reconcile` is asked whether the call took effect. */
   checking: ['ready', 'unknown', 'completed', 'cancelled', ...FAILURES],
   /** Nobody knows whether the call took effect. Only a person or a late answer moves it. */
-  unknown: ['ready', 'checking', 'completed', 'skipped', ...FAILURES],
+  unknown: ['ready', 'checking', 'completed', 'skipped', 'cancelled', ...FAILURES],
   /** It failed, and waits for a person. */
   paused: ['ready', 'completed', 'skipped', 'failed'],
   failed: [],
