@@ -25,6 +25,7 @@ export const ResolveRequest = closed({
   action: z.enum(['retry', 'skip', 'mark_done', 'fail']),
   output: JsonValue.optional().describe("For mark_done: the step's result, which later steps and its undo read"),
   reason: Reason.optional(),
+  attempts: z.int().optional().describe("Refuse the request if the step's `attempts` is another number by now"),
 }).refine(({ action, output }) => output === undefined || action === 'mark_done', {
   error: 'only mark_done takes one',
   path: ['output'],
@@ -55,6 +56,9 @@ export class Resolver {
           `The step is ${STEP_STATUS[task.state]}, and waits for no decision. Read the plan again.`,
         );
       }
+      if (request.attempts !== undefined && request.attempts !== task.attempts) {
+        throw new Refusal('invalid_state', `The step is at attempt ${task.attempts}. Read the plan, and decide again.`);
+      }
       const run = await change.run();
       const isEnding = run.state === 'finished' || isStopping(run.goal);
       if (action === 'retry' && isEnding) {
@@ -81,7 +85,7 @@ export class Resolver {
           payload,
           type: 'step.resolved',
           event: { action, reason, was: STEP_STATUS[task.state], by: people },
-          row: { claim: null, votes: null, ...(action === 'retry' && { error: null }) },
+          row: { claim: null, ...(action === 'retry' && { error: null }) },
         },
       );
       await ledger.conclude();
@@ -105,7 +109,11 @@ export class Resolver {
     const { subject } = actor;
     if (action === 'retry' || action === 'fail') return [subject];
     const { review } = (await readRevision(change.sql, run.plan_id, run.revision, 'outline')).outline;
-    if (!review || review.verdict.required <= 1 || !(await precedesWrite(change, run, task.id))) return [subject];
+    if (!review || review.verdict.required <= 1) return [subject];
+    const steersWrite =
+      (await precedesWrite(change, run, task.id)) ||
+      (action === 'mark_done' && (await mayBeRolledBack(change, run, task)));
+    if (!steersWrite) return [subject];
 
     const proposal = digestOf([action, payload]);
     const vote: Approval = {
@@ -127,4 +135,12 @@ export class Resolver {
     change.record('step.resolution_proposed', { ...asked, given: given.length, required: review.verdict.required });
     return undefined;
   }
+}
+
+/** Its undo call is a later write too, where a rollback would make it with no further approval. */
+async function mayBeRolledBack({ sql }: PlanChange, run: RunRow, { step }: TaskRow): Promise<boolean> {
+  if (!step?.undo || run.state === 'finished') return false;
+  if (run.goal !== 'complete') return run.goal === 'undo';
+  const { manifest } = await readRevision(sql, run.plan_id, run.revision, 'manifest');
+  return manifest?.steps.some(({ on_failure, keeps }) => on_failure === 'undo' && !keeps) ?? false;
 }
