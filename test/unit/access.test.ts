@@ -1,5 +1,7 @@
 import 'reflect-metadata';
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
+import { parse } from 'yaml';
 import { Guard } from '../../src/access/guard.js';
 import { principalOf } from '../../src/access/token-claims.js';
 import { checkShape } from '../../src/domain/faults.js';
@@ -64,4 +66,11 @@ it.each([
   expect(checkShape(ConfigFile, config).faults).toEqual([
     expect.objectContaining({ message: expect.stringMatching(message) }),
   ]);
+});
+
+it("loads the governance page's example", () => {
+  const [, example] = /```yaml\n([^]*?)```/.exec(
+    readFileSync(new URL('../../docs/governance.md', import.meta.url), 'utf8'),
+  );
+  expect(checkShape(ConfigFile, parse(example.replace('${WEBHOOK_SECRET}', secret))).faults).toBeUndefined();
 });
