@@ -13,6 +13,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/bin bin
 COPY --from=build /app/dist dist
 COPY --from=build /app/capsules capsules
+COPY --from=build /app/prompts prompts
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends ca-certificates git \
   && node bin/launchgate.js setup --tools-only --yes \
