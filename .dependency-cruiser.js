@@ -2,8 +2,8 @@
 const LAYERS = [
   ['domain'],
   ['platform'],
-  ['plans', 'catalog', 'registry', 'access'],
-  ['calls'],
+  ['plans', 'catalog', 'registry', 'model', 'access'],
+  ['calls', 'memory'],
   ['planner'],
   ['intake', 'approvals', 'runs', 'audit'],
   ['app'],

@@ -1,10 +1,13 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import type { Logger } from 'pino';
+import type { MemoryStore } from './memory/store.js';
 
 export interface BuiltInContext {
   /** Absolute. A server keeps its files in a folder of its own below it. */
   dataDir: string;
   log: Logger;
+  /** Absent where tools are only listed. */
+  memory?: MemoryStore;
 }
 
 /** An MCP server that ships with Launchgate. The core reaches its tools only through MCP. */

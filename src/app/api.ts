@@ -16,6 +16,11 @@ import { Analyzer } from '../intake/analyzer.js';
 import { Editor } from '../intake/editor.js';
 import { IntakeController } from '../intake/intake.controller.js';
 import { Previews } from '../intake/previews.js';
+import { SavedCapsules } from '../intake/saved-capsules.js';
+import { Learner } from '../memory/learner.js';
+import { MemoryController } from '../memory/memory.controller.js';
+import { Recall } from '../memory/recall.js';
+import { Timings } from '../memory/timings.js';
 import { CapsuleChooser } from '../planner/choose-capsule.js';
 import { Planner } from '../planner/planner.js';
 import { Reviser } from '../plans/drafting.js';
@@ -43,6 +48,7 @@ const CONTROLLERS = [
   SecretsController,
   ReceiptsController,
   AuditController,
+  MemoryController,
   CapsulesController,
   ToolsController,
   KeysController,
@@ -54,30 +60,32 @@ export async function startApi(
   { host, port }: { host: string; port: number },
   teardown: Teardown,
 ): Promise<void> {
-  const { settings, config, database, plans, registry, log } = core;
+  const { settings, config, database, plans, registry, model, embeddings, memories, log } = core;
   const catalog = teardown.add(new Catalog(config.capsuleFolders, log));
   await catalog.start();
 
   const keys = new Keys(database, settings.adminKey);
-  const [chooser, planner, reviser] = [
-    new CapsuleChooser(catalog),
-    new Planner(registry, config, log),
-    new Reviser(plans),
-  ];
+  const chooser = new CapsuleChooser(catalog);
+  const planner = new Planner({ chooser, registry, recall: new Recall(database, memories), config, log, model });
+  const reviser = new Reviser(plans);
+  const timings = new Timings(database);
   const approvals = new Approvals(plans, reviser, planner);
   const follower = new Follower(database, settings.databaseUrl, log);
   const services = [
-    ...[core, plans, registry, catalog, keys, approvals, follower],
+    ...[core, plans, registry, catalog, keys, approvals, follower, memories],
     new PlanReader(plans, config, settings.temporal),
     new Analyzer(plans, chooser, planner),
     new Editor(reviser, chooser, planner),
-    new Previews(plans, config),
+    new Previews(plans, timings, config),
+    new SavedCapsules(plans),
     new RunControl(plans),
     new Resolver(plans),
     new AuditSearch(database),
   ];
   teardown.add(repeat('expiring plans', 5000, log, () => approvals.expireDue()));
   teardown.add(follower).start();
+  await follower.subscribe(new Learner(database, memories, timings));
+  if (embeddings) teardown.add(repeat('embedding memory', 2000, log, () => embeddings.catchUp()));
   const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   // Before the first request, so that a new webhook hears of the first plan.
   for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);

@@ -1,5 +1,10 @@
 import type { DataSource } from 'typeorm';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
+import { builtInServers } from '../../tools/index.js';
+import { Embeddings } from '../memory/embeddings.js';
+import { Memories } from '../memory/memories.js';
+import { MemoryToolStore } from '../memory/tool-store.js';
+import { Model } from '../model/model.js';
 import { Plans } from '../plans/plans.js';
 import { Signer } from '../plans/signer.js';
 import { Vault } from '../plans/vault.js';
@@ -15,17 +20,27 @@ export class Core {
   readonly plans: Plans;
   readonly registry: Registry;
   readonly temporal: Temporal;
+  readonly builtIn: readonly BuiltInServer[];
+  readonly model?: Model;
+  readonly embeddings?: Embeddings;
+  readonly memories: Memories;
 
   constructor(
     readonly settings: Settings,
     readonly config: Config,
     readonly database: DataSource,
-    readonly builtIn: readonly BuiltInServer[],
+    dataDir: string,
     readonly log: Logger,
   ) {
     const cipher = new Cipher(settings.secretKeys);
     this.plans = new Plans(database, new Vault(cipher), new Signer(cipher), config);
-    this.registry = new Registry(config, builtIn);
+    const { llm } = config.file;
+    this.model = llm && new Model(llm, config.folder);
+    this.embeddings =
+      this.model && llm?.embedding_model ? new Embeddings(database, this.model, llm.embedding_model) : undefined;
+    this.memories = new Memories(database, this.embeddings);
+    this.builtIn = builtInServers({ dataDir, log, memory: new MemoryToolStore(this.memories) });
+    this.registry = new Registry(config, this.builtIn);
     this.temporal = new Temporal(settings.temporal, log);
   }
 }

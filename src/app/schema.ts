@@ -1,6 +1,7 @@
 import { MIGRATIONS } from '../../migrations/index.js';
 import { ApiKeyRow } from '../access/api-key.row.js';
+import { MemoryRow, TimingRow } from '../memory/memory.rows.js';
 import { PLAN_TABLES } from '../plans/tables/index.js';
 import type { Schema } from '../platform/database.js';
 
-export const SCHEMA: Schema = { entities: [...PLAN_TABLES, ApiKeyRow], migrations: MIGRATIONS };
+export const SCHEMA: Schema = { entities: [...PLAN_TABLES, ApiKeyRow, MemoryRow, TimingRow], migrations: MIGRATIONS };

@@ -1,4 +1,3 @@
-import { builtInServers } from '../../tools/index.js';
 import { loadConfig } from '../platform/config/load-config.js';
 import { assertMigrated, migrate, openDatabase } from '../platform/database.js';
 import { createLogger } from '../platform/log.js';
@@ -28,7 +27,7 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
     teardown.add({ stop: () => database.destroy() });
     await (options.migrate ? migrate(database) : assertMigrated(database));
 
-    const core = new Core(settings, config, database, builtInServers({ dataDir, log }), log);
+    const core = new Core(settings, config, database, dataDir, log);
     // Published before it signs, so that a copy of the keys taken now verifies the first receipt.
     await core.plans.signer.currentKey(database.manager);
     teardown.add(core.temporal);

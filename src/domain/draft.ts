@@ -31,6 +31,15 @@ export const Constraints = closed({
 });
 export type Constraints = z.infer<typeof Constraints>;
 
+export const Origin = z.object({
+  by: z.enum(['request', 'rules', 'model']).describe('Who chose the capsule or the steps'),
+  composed: z.boolean().describe('No capsule fitted, and the planner wrote the steps'),
+  fallback_reason: z.string().optional().describe('Why the model was not used'),
+});
+export type Origin = z.infer<typeof Origin>;
+
+export type ModelCall = { purpose: string; tokens: number; duration_ms: number; outcome: string };
+
 /** A choice, with why it was made and what else was there. */
 export type Decision = {
   kind: 'planning' | 'routing' | 'policy' | 'budget';
@@ -52,11 +61,13 @@ export interface Basis {
   /** Lists of globs. A tool must match each list. */
   tool_limits: string[][];
   max_steps?: number;
+  notes?: string;
 }
 
 /** What people see of a revision, short of its manifest. */
 export interface Outline {
   objective: string;
+  origin?: Origin;
   answers: Record<string, Answer>;
   questions: OpenQuestion[];
   modules: ModuleOutline[];
@@ -82,4 +93,6 @@ export interface Draft {
   basis: Basis;
   outline: Outline;
   manifest: Manifest | null;
+  /** What drafting it cost. */
+  model_calls?: ModelCall[];
 }

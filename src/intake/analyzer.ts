@@ -1,12 +1,16 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import type { CatalogEntry } from '../catalog/catalog.js';
+import { allQuestions } from '../domain/capsule/structure.js';
 import type { Basis } from '../domain/draft.js';
 import { NOTHING_SPENT } from '../domain/gate/budget.js';
 import { NO_INPUTS } from '../domain/intake/answers.js';
+import { own, textOf, type JsonObject } from '../domain/json.js';
 import { NO_HISTORY } from '../domain/manifest/amend.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
+import { Mask } from '../domain/run/mask.js';
 import type { CapsuleChooser, Choice } from '../planner/choose-capsule.js';
-import type { Planner } from '../planner/planner.js';
+import type { Planner, Progress } from '../planner/planner.js';
 import { storeDraft, type Drafting } from '../plans/drafting.js';
 import type { Plans } from '../plans/plans.js';
 import { PlanRow } from '../plans/tables/index.js';
@@ -26,14 +30,19 @@ export class Analyzer {
   ) {}
 
   /** Returns the plan's id. */
-  async analyze(actor: Principal, request: AnalyzeRequest, headers: RequestHeaders): Promise<string> {
+  async analyze(
+    actor: Principal,
+    request: AnalyzeRequest,
+    headers: RequestHeaders,
+    report: (progress: Progress) => void = () => undefined,
+  ): Promise<string> {
     if ((headers.idempotencyKey?.length ?? 0) > 255)
       throw new Refusal('invalid_request', 'Idempotency-Key may have at most 255 characters.');
     const plan = this.newPlan(actor, request, headers);
     const earlier = await this.madeBefore(plan, request);
     if (earlier) return earlier;
 
-    const { constraints: { tools, max_steps } = {}, answers, accept_defaults } = request;
+    const { constraints: { tools, max_steps, notes } = {}, answers, accept_defaults } = request;
     const tool_limits = [tools, actor.tools].flatMap((globs) => (globs ? [[...globs]] : []));
     const basis: Basis = {
       action: 'launch',
@@ -42,7 +51,13 @@ export class Analyzer {
       inputs: NO_INPUTS,
       tool_limits,
       max_steps,
+      notes,
     };
+    const choice = this.chosenBy(actor, request);
+    const mask = maskOf(answers ?? {}, choice?.entry ? [choice.entry] : this.chooser.offeredTo(actor));
+    plan.prompt = mask.text(plan.prompt);
+    plan.metadata = mask.value(plan.metadata ?? {}) as JsonObject;
+    basis.notes &&= mask.text(basis.notes);
     const secrets = await this.plans.vault.secretsOf(this.plans.database.manager, plan);
     const drafting: Drafting = {
       plan,
@@ -52,7 +67,10 @@ export class Analyzer {
       doubtful: [],
       readHistory: () => Promise.resolve(NO_HISTORY),
     };
-    const draft = await this.planner.draft(drafting, { choice: this.choose(actor, request), answers, accept_defaults });
+    const edit = { choice, answers, accept_defaults };
+    const draft = await (edit.choice
+      ? this.planner.draft(drafting, edit)
+      : this.planner.plan(actor, drafting, edit, report));
     try {
       await this.plans.create(actor, plan, (change) => storeDraft(change, draft, secrets));
       return plan.id;
@@ -64,9 +82,9 @@ export class Analyzer {
     }
   }
 
-  private choose(actor: Principal, { definition, capsule, prompt }: AnalyzeRequest): Choice {
+  private chosenBy(actor: Principal, { definition, capsule }: AnalyzeRequest): Choice | undefined {
     if (definition) return this.chooser.inline(definition);
-    return capsule ? this.chooser.named(actor, capsule, 'unknown_capsule') : this.chooser.byPrompt(actor, prompt);
+    return capsule ? this.chooser.named(actor, capsule, 'unknown_capsule') : undefined;
   }
 
   private async madeBefore(
@@ -104,6 +122,13 @@ export class Analyzer {
       ...{ routed_at: null, approved_at: null, started_at: null, completed_at: null, expires_at: null },
     };
   }
+}
+
+/** For a secret answer that the request repeats elsewhere. It must be known before a model sees the prompt. */
+function maskOf(answers: JsonObject, capsules: readonly CatalogEntry[]): Mask {
+  const questions = Object.keys(answers).length > 0 ? capsules.flatMap(({ capsule }) => allQuestions(capsule)) : [];
+  const given = questions.flatMap(({ id, type }) => (type === 'secret' ? (own(answers, id) ?? []) : []));
+  return new Mask(given.map((value) => textOf(value).trim()));
 }
 
 /** W3C Trace Context says to ignore a header that is not valid. */

@@ -1,16 +1,19 @@
-import { Body, Controller, Get, Param, Post, Req } from '@nestjs/common';
+import { Body, Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
-import type { Request } from 'express';
+import type { Request, Response } from 'express';
 import type { Principal } from '../domain/principal.js';
+import type { Progress } from '../planner/planner.js';
 import { PlanReader } from '../plans/plan-reader.js';
 import { PlanView } from '../plans/plan-view.schema.js';
 import { Answers } from '../platform/http/answers.js';
+import { openEventStream, streamEvent, wantsEventStream } from '../platform/http/event-stream.js';
 import { Actor, Requires, RequiresAnyRole } from '../platform/http/permissions.js';
 import { ReasonRequest } from '../platform/http/reason.js';
 import { Analyzer } from './analyzer.js';
 import { Editor } from './editor.js';
 import { Preview, Previews } from './previews.js';
-import { AmendRequest, AnalyzeRequest, IntakeRequest } from './requests.js';
+import { AmendRequest, AnalyzeRequest, IntakeRequest, SaveQuery } from './requests.js';
+import { SavedCapsules } from './saved-capsules.js';
 
 @Controller('v1/projects')
 export class IntakeController {
@@ -18,6 +21,7 @@ export class IntakeController {
     private readonly analyzer: Analyzer,
     private readonly editor: Editor,
     private readonly previews: Previews,
+    private readonly saved: SavedCapsules,
     private readonly reader: PlanReader,
   ) {}
 
@@ -25,14 +29,20 @@ export class IntakeController {
   @Requires('requester')
   @ApiHeader({ name: 'Idempotency-Key', required: false, description: 'The same key and body give the same plan' })
   @ApiHeader({ name: 'traceparent', required: false })
-  @Answers('Make a plan of a request', PlanView, 201)
+  @Answers('Make a plan of a request; with Accept: text/event-stream, report progress first', PlanView, 201)
   async analyze(
     @Actor() actor: Principal,
     @Body({ schema: AnalyzeRequest }) body: AnalyzeRequest,
     @Req() request: Request,
-  ): Promise<PlanView> {
+    @Res() response: Response,
+  ): Promise<void> {
     const headers = { idempotencyKey: request.get('idempotency-key'), traceparent: request.get('traceparent') };
-    return this.reader.view(actor, await this.analyzer.analyze(actor, body, headers));
+    const isStreamed = wantsEventStream(request);
+    if (isStreamed) openEventStream(response);
+    const report = (progress: Progress): void => void (isStreamed && response.write(streamEvent('progress', progress)));
+    const plan = await this.reader.view(actor, await this.analyzer.analyze(actor, body, headers, report));
+    if (isStreamed) response.end(streamEvent('plan', plan));
+    else response.json(plan);
   }
 
   @Post(':plan_id/intake')
@@ -52,6 +62,27 @@ export class IntakeController {
   @Answers('See exactly what an approval would run', Preview)
   preview(@Actor() actor: Principal, @Param('plan_id') id: string): Promise<Preview> {
     return this.previews.read(actor, id);
+  }
+
+  @Get(':plan_id/graph')
+  @RequiresAnyRole()
+  @Answers("The preview's calls as a Mermaid flowchart")
+  async graph(@Actor() actor: Principal, @Param('plan_id') id: string, @Res() response: Response): Promise<void> {
+    const text = await this.previews.graph(actor, id);
+    response.type('text/plain').send(text);
+  }
+
+  @Get(':plan_id/capsule')
+  @RequiresAnyRole()
+  @Answers('A completed composed or inline plan as the YAML of a capsule')
+  async capsule(
+    @Actor() actor: Principal,
+    @Param('plan_id') id: string,
+    @Query({ schema: SaveQuery }) query: { id: string },
+    @Res() response: Response,
+  ): Promise<void> {
+    const text = await this.saved.yamlOf(actor, id, query.id);
+    response.attachment(`${query.id}.yaml`).type('application/yaml').send(text);
   }
 
   @Post(':plan_id/amend')

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Estimate } from '../domain/manifest/estimate.js';
 import { Changes, Manifest, Notice } from '../domain/manifest/manifest.js';
+import { asMermaid, simulate } from '../domain/manifest/simulate.js';
 import { summarise } from '../domain/manifest/summary.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { listed } from '../domain/wording.js';
+import type { Timings } from '../memory/timings.js';
 import type { Plans } from '../plans/plans.js';
 import { expectedOverrun } from '../plans/review.js';
 import { readRevision } from '../plans/revisions.js';
@@ -15,7 +17,11 @@ export const Preview = z
     digest: z.string().describe('What to approve: the SHA-256 of the manifest as RFC 8785 canonical JSON'),
     manifest: Manifest,
     summary: z.string(),
-    estimate: Estimate,
+    estimate: Estimate.extend({
+      duration_s: z.number().nullable().describe('From recorded timings; null if none of its tools has been timed'),
+      untimed_tools: z.array(z.string()).describe('With any of these, the duration is a lower bound'),
+      critical_path: z.array(z.string()),
+    }),
     problems: z.array(Notice).describe('Each of these refuses an approval'),
     warnings: z.array(Notice),
     risks: z.array(z.string()),
@@ -27,10 +33,25 @@ export type Preview = z.infer<typeof Preview>;
 export class Previews {
   constructor(
     private readonly plans: Plans,
+    private readonly timings: Timings,
     private readonly config: Config,
   ) {}
 
-  read(actor: Principal, id: string): Promise<Preview> {
+  async read(actor: Principal, id: string): Promise<Preview> {
+    const preview = await this.stored(actor, id);
+    const { manifest, estimate } = preview;
+    const timings = await this.timings.of(actor.tenant, [...new Set(manifest.steps.map(({ tool }) => tool))]);
+    return {
+      ...preview,
+      estimate: { ...estimate, ...simulate(manifest, timings, this.config.file.runs.parallel_steps) },
+    };
+  }
+
+  async graph(actor: Principal, id: string): Promise<string> {
+    return asMermaid((await this.stored(actor, id)).manifest);
+  }
+
+  private stored(actor: Principal, id: string): Promise<Omit<Preview, 'estimate'> & { estimate: Estimate }> {
     return this.plans.read(actor, id, async (plan, sql) => {
       const { outline, manifest } = await readRevision(sql, plan.id, plan.revision, 'outline', 'manifest');
       const { review, questions, problems, warnings, risks } = outline;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Id, INLINE } from '../domain/capsule/schema.js';
 import { Constraints } from '../domain/draft.js';
 import { closed } from '../domain/faults.js';
 import { Budget } from '../domain/gate/budget.js';
@@ -50,3 +51,9 @@ export const AmendRequest = closed({
   reason: Reason.optional(),
 });
 export type AmendRequest = z.infer<typeof AmendRequest>;
+
+export const SaveQuery = closed({
+  id: Id.refine((id) => id !== INLINE, { error: 'that id is reserved' })
+    .default('saved_plan')
+    .describe("The capsule's id"),
+});

@@ -1,31 +1,39 @@
 import type { Catalog, CatalogEntry } from '../catalog/catalog.js';
 import { loadInline } from '../domain/capsule/load.js';
-import { INLINE } from '../domain/capsule/schema.js';
-import type { Decision } from '../domain/draft.js';
+import type { Decision, Origin } from '../domain/draft.js';
 import { fieldErrors } from '../domain/faults.js';
 import type { OpenQuestion } from '../domain/intake/answers.js';
 import type { Json } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal, type RefusalCode } from '../domain/refusal.js';
 import { clipped, suggestion } from '../domain/wording.js';
-import { CapsuleRanker } from './rank-capsules.js';
+import type { Stated } from './extract/read-prompt.js';
+import { CapsuleRanker, type Ranking } from './rank-capsules.js';
 
+/** What a plan is to be made from, and how that was decided. */
 export interface Choice {
   /** Undefined where nothing fits, and `question` is asked. */
   entry?: CatalogEntry;
   question?: OpenQuestion;
-  decision: Decision;
+  /** What the prompt says, where the proposal has read it already. */
+  stated?: Stated;
+  origin: Origin;
+  decisions: Decision[];
 }
 
 export const CAPSULE_QUESTION = 'capsule';
+const MOST_OPTIONS = 50;
 
-const decided = (chosen: string, reason: string): Decision => ({
-  kind: 'planning',
-  subject: 'capsule',
-  chosen,
-  reason,
-  alternatives: [],
-});
+function requested(entry: CatalogEntry, reason: string): Choice {
+  const decision: Decision = {
+    kind: 'planning',
+    subject: 'capsule',
+    chosen: entry.capsule.id,
+    reason,
+    alternatives: [],
+  };
+  return { entry, origin: { by: 'request', composed: false }, decisions: [decision] };
+}
 
 export class CapsuleChooser {
   private readonly rankers = new WeakMap<readonly CatalogEntry[], CapsuleRanker>();
@@ -35,10 +43,7 @@ export class CapsuleChooser {
   inline(definition: Json): Choice {
     const { value: capsule, faults } = loadInline(definition);
     if (faults) throw Refusal.ofFields('invalid_definition', fieldErrors(faults, ['definition']));
-    return {
-      entry: { capsule, text: JSON.stringify(definition) },
-      decision: decided(INLINE, 'the request brought its own definition'),
-    };
+    return requested({ capsule, text: JSON.stringify(definition) }, 'the request brought its own definition');
   }
 
   /** By id or title, in any letter case. */
@@ -47,7 +52,7 @@ export class CapsuleChooser {
     const typed = typeof name === 'string' ? name.trim().toLowerCase() : '';
     const titled = offered.filter(({ capsule }) => capsule.title.toLowerCase() === typed);
     const entry = offered.find(({ capsule }) => capsule.id === typed) ?? (titled.length === 1 ? titled[0] : undefined);
-    if (entry) return { entry, decision: decided(entry.capsule.id, `${actor.subject} named it`) };
+    if (entry) return requested(entry, `${actor.subject} named it`);
     const message = this.catalog.broken.some(({ id }) => id === typed)
       ? `the file of "${typed}" has faults; an operator can read them at /v1/capsules/faults`
       : `there is no capsule "${clipped(typed, 100)}" that you may request${suggestion(
@@ -57,24 +62,33 @@ export class CapsuleChooser {
     throw Refusal.ofFields(code, [{ field: CAPSULE_QUESTION, message }]);
   }
 
-  byPrompt(actor: Principal, prompt: string): Choice {
+  offeredTo(actor: Principal): CatalogEntry[] {
+    return this.catalog.offeredTo(actor);
+  }
+
+  rank(prompt: string, offered: readonly CatalogEntry[]): Ranking {
     const { entries } = this.catalog;
     const ranker =
       this.rankers.get(entries) ??
       new CapsuleRanker(entries.flatMap(({ capsule }) => (capsule.internal ? [] : [capsule])));
     this.rankers.set(entries, ranker);
-    const offered = new Map(this.catalog.offeredTo(actor).map((entry) => [entry.capsule.id, entry]));
-    const { decision, candidates } = ranker.rank(prompt, (id) => offered.has(id));
-    const entry = offered.get(decision.chosen ?? '');
-    if (entry) return { entry, decision };
+    return ranker.rank(prompt, offered);
+  }
 
-    const ids = [...new Set([...candidates, ...offered.keys()])];
-    const question: OpenQuestion = {
-      ...{ module: null, question_id: CAPSULE_QUESTION, type: 'select', required: true, default: null },
+  /** The nearest capsules first. Any other's id is an answer too. */
+  question(nearest: readonly CatalogEntry[], offered: readonly CatalogEntry[]): OpenQuestion {
+    const options = [...new Set([...nearest, ...offered])]
+      .slice(0, MOST_OPTIONS)
+      .map(({ capsule }) => ({ value: capsule.id, label: capsule.title }));
+    return {
+      module: null,
+      question_id: CAPSULE_QUESTION,
       prompt: 'Which of these do you want?',
-      quick_replies: ids.slice(0, 8),
-      options: ids.map((value) => ({ value, label: offered.get(value)?.capsule.title ?? value })),
+      type: 'select',
+      required: true,
+      default: null,
+      quick_replies: options.slice(0, 8).map(({ value }) => value),
+      options,
     };
-    return { question, decision };
   }
 }

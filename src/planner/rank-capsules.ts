@@ -1,65 +1,169 @@
 import MiniSearch from 'minisearch';
+import type { CatalogEntry } from '../catalog/catalog.js';
 import type { Capsule } from '../domain/capsule/schema.js';
-import type { Decision } from '../domain/draft.js';
-import { ADDRESS, EMAIL, QUOTED, termOf, without, wordsOf } from './words.js';
+import { allQuestions } from '../domain/capsule/structure.js';
+import { optionsOf } from '../domain/intake/read-answer.js';
+import { readPrompt } from './extract/read-prompt.js';
+import { actionOf, CREATE, isRequest } from './language/intent.js';
+import { Speller } from './language/slips.js';
+import { isCommon, isMeaningful, plainWordsOf, termOf, termsOf } from './language/terms.js';
+import { without, withoutValues } from './language/values.js';
+import { SYNONYMS } from './language/vocabulary.js';
 
-const WEIGHTS = { keywords: 4, title: 3, examples: 1.5, description: 1 };
+const WEIGHTS = { names: 3, examples: 1.2, description: 1, details: 0.6 };
 /** How far the best capsule must be ahead of the next. A wrong guess is worse than a question. */
-const CLEAR_LEAD = 1.4;
-const MOST_TERMS = 200;
+const CLEAR_LEAD = 1.25;
+/** Most requests create something. */
+const CREATE_WEIGHT = 0.4;
+const MOST_WORDS = 200;
+/** The nearest capsules are also judged by how many of their questions the prompt answers. */
+const READ_FOR_ANSWERS = 3;
+const ANSWER_WEIGHT = 0.25;
+const RULED_OUT = /\b(?:no(?! longer)|without|skip|omit|leave out)\b[^.,;:!?]{0,40}/gi;
 
 export interface Ranking {
-  decision: Decision;
+  chosen?: CatalogEntry;
+  reason: string;
   /** Best first. */
-  candidates: string[];
+  candidates: CatalogEntry[];
+  /** Several capsules fit. */
+  isContested: boolean;
+}
+
+interface Hit {
+  entry: CatalogEntry;
+  matched: string[];
+  score: number;
+}
+
+interface Profile {
+  /** The terms of its title and of each keyword. */
+  names: string[][];
+  /** All that it says of what it does. */
+  terms: Set<string>;
+}
+
+function fieldsOf(capsule: Capsule): Record<keyof typeof WEIGHTS, string> {
+  const details = allQuestions(capsule).flatMap(({ id, options, extract }) => [
+    id,
+    ...(extract?.cues ?? []),
+    ...(Array.isArray(options) ? optionsOf({ options }).map(({ label }) => label) : []),
+  ]);
+  return {
+    names: [capsule.title, ...capsule.keywords].join(', '),
+    examples: withoutValues(capsule.examples.join(', ')),
+    description: capsule.description,
+    details: [...details, ...capsule.modules.map(({ title }) => title)].join(', '),
+  };
 }
 
 /** Ranks one version of the catalog against prompts. */
 export class CapsuleRanker {
-  private readonly index = new MiniSearch({ fields: Object.keys(WEIGHTS), tokenize: wordsOf, processTerm: termOf });
-  /** For each capsule, the terms of its title and of each keyword. */
-  private readonly names = new Map<string, string[][]>();
+  private readonly index = new MiniSearch({
+    fields: Object.keys(WEIGHTS),
+    tokenize: (text) => [...new Set(termsOf(text))],
+  });
+  private readonly profiles = new Map<string, Profile>();
+  private readonly speller: Speller;
 
   constructor(capsules: readonly Capsule[]) {
-    for (const { id, title, description, keywords, examples } of capsules) {
-      this.index.add({ id, title, description, keywords: keywords.join(' '), examples: examples.join(' ') });
-      this.names.set(id, [title, ...keywords, ...examples].map(termsOf));
+    const words = SYNONYMS.flat();
+    for (const capsule of capsules) {
+      const fields = fieldsOf(capsule);
+      const { names, examples, description } = fields;
+      this.index.add({ id: capsule.id, ...fields });
+      this.profiles.set(capsule.id, {
+        names: [capsule.title, ...capsule.keywords].map((name) => termsOf(name).filter((term) => term !== CREATE)),
+        terms: new Set(termsOf([names, examples, description].join(', '))),
+      });
+      words.push(...plainWordsOf(Object.values(fields).join(', ')));
     }
+    this.speller = new Speller(words);
   }
 
-  rank(prompt: string, isOffered: (id: string) => boolean): Ranking {
-    // What is quoted, and addresses, are answers: a site called "Widget onboarding" is still a site.
-    const terms = [...new Set(termsOf(without(prompt, ADDRESS, EMAIL, QUOTED)))].slice(0, MOST_TERMS);
+  rank(prompt: string, offered: readonly CatalogEntry[]): Ranking {
+    const words = this.wordsIn(prompt);
+    const terms = [...new Set(words.values())];
+    const action = actionOf(prompt, (word) => this.speller.correct(word));
+    const entries = new Map(offered.map((entry) => [entry.capsule.id, entry]));
     const found = this.index
       .search(
         { queries: terms },
-        { boost: WEIGHTS, processTerm: (term) => term, filter: ({ id }) => isOffered(String(id)) },
+        { boost: WEIGHTS, boostTerm: (term) => (term === CREATE ? CREATE_WEIGHT : 1), tokenize: (term) => [term] },
       )
-      .map(({ id, score, terms: matched }) => ({ id: String(id), score, matched }))
-      .sort((left, right) => right.score - left.score || (left.id < right.id ? -1 : 1));
-    const candidates = found.map(({ id }) => id);
-    const decide = (chosen: string | null, reason: string): Ranking => {
-      const alternatives = candidates.filter((id) => id !== chosen).slice(0, 5);
-      return { candidates, decision: { kind: 'planning', subject: 'capsule', chosen, reason, alternatives } };
-    };
+      // The library multiplies by the number of terms found, which would let many weak words outweigh a name.
+      .map(({ id, score, terms: matched }) => ({
+        entry: entries.get(String(id)),
+        matched,
+        score: score / Math.sqrt(matched.length),
+      }))
+      .flatMap(({ entry, ...hit }) => (entry ? [{ entry, ...hit }] : []))
+      .sort(bestFirst);
+    const nearest = found
+      .slice(0, READ_FOR_ANSWERS)
+      .map((hit) => this.weigh(hit, prompt, terms, action))
+      .sort(bestFirst);
+    const candidates = [...nearest, ...found.slice(READ_FOR_ANSWERS)].map(({ entry }) => entry);
+    const unsure = (reason: string, isContested = false): Ranking => ({ reason, candidates, isContested });
 
-    const [best, next] = found;
-    if (!best) return decide(null, 'no capsule has any word of the prompt');
-    const isNamed = this.names
-      .get(best.id)
-      ?.some((name) => name.length > 0 && name.every((term) => terms.includes(term)));
-    if (!isNamed && best.matched.length < 3)
-      return decide(null, `the prompt has no whole title or keyword of ${best.id}, the nearest`);
-    if (next && best.score < CLEAR_LEAD * next.score)
-      return decide(null, `${best.id} and ${next.id} fit about equally well`);
-    const words = [...new Set(wordsOf(prompt).filter((word) => best.matched.includes(termOf(word) ?? '')))].slice(
-      0,
-      10,
+    const [best, next] = nearest.filter(({ doesAction }, place) => doesAction || place === 0);
+    if (!best) return unsure('no capsule has any word of the prompt');
+    const { id } = best.entry.capsule;
+    if (!isRequest(prompt)) return unsure('the prompt does not ask for something to be done');
+    if (!best.doesAction) return unsure(`${id} is the nearest, and does not do what the prompt opens with`);
+    if (!best.isSupported) return unsure(`${id} is the nearest, and too little of the prompt points to it`);
+    if (next?.isSupported && best.score < CLEAR_LEAD * next.score)
+      return unsure(`${id} and ${next.entry.capsule.id} fit about equally well`, true);
+    const matched = [...words].flatMap(([word, term]) => (best.matched.includes(term) ? [word] : [])).slice(0, 10);
+    return {
+      chosen: best.entry,
+      reason: `it fits the prompt best, on the words: ${matched.join(', ')}`,
+      candidates,
+      isContested: false,
+    };
+  }
+
+  /** The words that say what is wanted, with their terms: not values, not identifiers, and not what is ruled out. */
+  private wordsIn(prompt: string): Map<string, string> {
+    const text = without(withoutValues(prompt), [RULED_OUT]).replace(
+      /[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)+/gu,
+      (compound) =>
+        plainWordsOf(compound).every((word) => this.speller.knows(word) || isCommon(word)) ? compound : '',
     );
-    return decide(best.id, `it fits the prompt best, on the words: ${words.join(', ')}`);
+    const names = new Set([...text.matchAll(/(?<=\p{Ll} )\p{Lu}\p{Ll}+/gu)].map(([name]) => name.toLowerCase()));
+    const words = [...new Set(plainWordsOf(text).filter(isMeaningful))].slice(0, MOST_WORDS);
+    return new Map(
+      words.map((word) => [word, termOf(names.has(word) && word.length < 7 ? word : this.speller.correct(word))]),
+    );
+  }
+
+  /** One shared word is a coincidence. It takes more of them, or answers to the capsule's questions, or little else said. */
+  private weigh(
+    hit: Hit,
+    prompt: string,
+    terms: readonly string[],
+    action?: string,
+  ): Hit & { doesAction: boolean; isSupported: boolean } {
+    const { capsule } = hit.entry;
+    const { names = [], terms: own = new Set() } = this.profiles.get(capsule.id) ?? {};
+    const isNamed = names.some((name) => name.length > 0 && name.every((term) => terms.includes(term)));
+    const evidence = hit.matched.filter((term) => term !== CREATE).length;
+    const unexplained = terms.filter(
+      (term) => term !== CREATE && !hit.matched.includes(term) && !isCommon(term),
+    ).length;
+    const { answers, without } = readPrompt(prompt, capsule);
+    const types = new Map(allQuestions(capsule).map(({ id, type }) => [id, type]));
+    // Some word can be found after almost any cue, so a text says less than a date or an option.
+    const filled = Object.keys(answers).reduce((sum, id) => sum + (types.get(id) === 'text' ? 0.5 : 1), without.length);
+    return {
+      ...hit,
+      score: hit.score * (1 + ANSWER_WEIGHT * filled),
+      doesAction: action === undefined || action === CREATE || own.has(action),
+      isSupported: isNamed ? evidence + filled >= 2 + unexplained / 6 || unexplained <= 1 : evidence + filled >= 4,
+    };
   }
 }
 
-function termsOf(text: string): string[] {
-  return wordsOf(text).flatMap((word) => termOf(word) ?? []);
+function bestFirst(left: Hit, right: Hit): number {
+  return right.score - left.score || (left.entry.capsule.id < right.entry.capsule.id ? -1 : 1);
 }

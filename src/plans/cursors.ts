@@ -5,7 +5,8 @@ import type { CursorRow } from './tables/index.js';
 /** Which events a follower wants. Its place is kept under its name, which all processes share. */
 export interface Interest {
   name: string;
-  tenant: string;
+  /** Undefined for all tenants. */
+  tenant?: string;
   types: readonly string[];
 }
 
@@ -37,7 +38,7 @@ export class Cursors {
       await sql.query(
         `INSERT INTO project_plan_cursors (plan_id, tenant, follower, seq, last_seq, failures, due_at)
          SELECT plan_id, tenant, $1, min(seq) - 1, max(seq), 0, now() FROM project_plan_events
-         WHERE tenant = $2 AND at >= $3 AND at < $4 AND type = ANY ($5) GROUP BY plan_id, tenant
+         WHERE ($2::text IS NULL OR tenant = $2) AND at >= $3 AND at < $4 AND type = ANY ($5) GROUP BY plan_id, tenant
          ON CONFLICT (plan_id, follower) DO UPDATE SET last_seq = excluded.last_seq`,
         [name, tenant, follower.read_until, horizon, types],
       );

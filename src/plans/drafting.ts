@@ -1,4 +1,5 @@
 import type { Basis, Draft, Outline } from '../domain/draft.js';
+import { NOTHING_SPENT, plus } from '../domain/gate/budget.js';
 import type { History } from '../domain/manifest/amend.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
@@ -83,5 +84,9 @@ export class Reviser {
 export async function storeDraft(change: PlanChange, draft: Draft, secrets: Secrets, reason?: string): Promise<void> {
   await change.keep(secrets);
   await revise(change, draft, reason);
+  for (const call of draft.model_calls ?? []) {
+    change.plan.spent = plus(change.plan.spent, { ...NOTHING_SPENT, tokens: call.tokens });
+    change.record('model.called', call);
+  }
   await enterReview(change, draft.outline);
 }

@@ -7,6 +7,7 @@ import { closed } from '../domain/faults.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { Answers } from '../platform/http/answers.js';
+import { openEventStream, streamEvent, wantsEventStream } from '../platform/http/event-stream.js';
 import { Actor, RequiresAnyRole, type AuthenticatedRequest } from '../platform/http/permissions.js';
 import { PAGE_QUERY, pageOf, pageSchema, positionIn } from '../platform/paging.js';
 import { eventsAfter } from './events.js';
@@ -41,7 +42,7 @@ export class EventsController {
     @Res() response: Response,
   ): Promise<void> {
     const planId = await this.plans.read(actor, id, (plan) => plan.id);
-    if (request.headers.accept?.includes('text/event-stream')) return this.stream(planId, after, request, response);
+    if (wantsEventStream(request)) return this.stream(planId, after, request, response);
     const events = await eventsAfter(this.plans.database.manager, planId, positionIn(cursor, Seq) ?? after, limit + 1);
     response.json(pageOf(events, limit, ({ seq }) => seq));
   }
@@ -57,11 +58,7 @@ export class EventsController {
     const closed = new AbortController();
     response.on('close', () => closed.abort());
     if (request.socket.destroyed) return;
-    response.writeHead(200, {
-      'content-type': 'text/event-stream',
-      'cache-control': 'no-store',
-      'x-accel-buffering': 'no',
-    });
+    openEventStream(response);
 
     let checkedAt = performance.now();
     for await (const events of this.follower.follow(planId, from.data, closed.signal)) {
@@ -70,9 +67,7 @@ export class EventsController {
         await this.plans.read(await request.authenticateAgain(), planId, () => undefined);
         checkedAt = performance.now();
       }
-      const text = events
-        .map((event) => `id: ${event.seq}\nevent: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
-        .join('');
+      const text = events.map((event) => streamEvent(event.type, event, event.seq)).join('');
       if (!response.write(text || ':\n\n'))
         await once(response, 'drain', { signal: closed.signal }).catch(() => undefined);
     }

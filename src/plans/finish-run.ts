@@ -33,12 +33,7 @@ export async function finishRun(change: PlanChange, ledger: Modules, ending: End
   const outputErrors = outcome === 'completed' ? await storeOutputs(change, run) : undefined;
   if (outcome === 'undone') {
     plan.outputs = {};
-    await ledger.moveModule(null, 'undone', [
-      'executing',
-      'completed',
-      'failed',
-      ...(run.action === 'undo' ? (['review'] as const) : []),
-    ]);
+    await ledger.moveModule(null, 'undone', ['executing', 'completed', 'failed']);
   }
   await ledger.moveModule(null, 'cancelled', ['review', 'approved', 'blocked', 'executing']);
   change.moveTo(outcome);

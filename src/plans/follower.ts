@@ -73,7 +73,7 @@ export class Follower {
   }
 
   /**
-   * `follow` for all of a tenant's plans, with its place kept in the database. Each wanted event is handled at least
+   * `follow` for many plans, with its place kept in the database. Each wanted event is handled at least
    * once, in order within its plan, by one of the processes that subscribe under this name.
    */
   async subscribe(subscription: Subscription): Promise<void> {

@@ -119,6 +119,7 @@ export class PlanReader {
       questions,
       next_question: questions[0] ?? null,
       tool_suggestions: bindings.map(({ plan_id, tenant, ...suggestion }) => suggestion),
+      origin: outline.origin,
       risks: outline.risks,
       problems: outline.problems,
       warnings: outline.warnings,

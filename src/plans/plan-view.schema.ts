@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ToolSuggestion } from '../domain/draft.js';
+import { Origin, ToolSuggestion } from '../domain/draft.js';
 import { Budget, Spend } from '../domain/gate/budget.js';
 import { Verdict } from '../domain/gate/policy.js';
 import { Answer, OpenQuestion } from '../domain/intake/answers.js';
@@ -73,6 +73,7 @@ export const StepView = z
 export type StepView = z.infer<typeof StepView>;
 
 const Drafted = {
+  origin: Origin.optional(),
   modules: z.array(ModuleView),
   answers: z.record(z.string(), Answer),
   questions: z.array(OpenQuestion).describe('The open ones, in order'),

@@ -66,7 +66,7 @@ describe('a planted secret', () => {
       step('stuck', 'make', { ...both, script: ['error'] }),
     ];
     const definition = { intake_schema: TOKEN_QUESTION, steps, outputs: { password: '${{ steps.make.text }}' } };
-    const request = { prompt: 'a test', definition, answers: { token: answer } };
+    const request = { prompt: `Use ${answer}`, metadata: { answer }, definition, answers: { token: answer } };
     plan = await ana.ok('POST', '/v1/projects/analyze', request, { 'idempotency-key': 'planted' });
     await system.api.do(plan, 'approve', { digest: plan.digest, comment: `${answer} is the staging token` });
     await system.api.reach(plan, 'needs_attention');

@@ -27,7 +27,7 @@ export const llamaRequirement: Requirement<string> = {
 
 /** A real llama.cpp server with the tiny random model. One folder can hold one with embeddings and one without. */
 export async function startLlama(folder: string, { embeddings = false } = {}): Promise<Llama> {
-  await setUp([llamaRequirement]);
+  await setUp([llamaRequirement], { yes: true });
   const program = await need(llamaRequirement);
   const name = embeddings ? 'llama-embeddings' : 'llama';
   const cwd = await serverFolder(folder, name);

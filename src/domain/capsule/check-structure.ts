@@ -89,6 +89,7 @@ function* questionFaults(question: Question): Generator<[key: string, message: s
   if (!isSelect && options) yield ['options', 'only "type: select" and "type: multi_select" have options'];
   if (min !== undefined && max !== undefined && min > max) return yield ['min', '"min" is greater than "max"'];
   if (question.generate && type !== 'secret') yield ['generate', 'only a secret can be generated'];
+  if (type === 'secret' && question.remember) yield ['remember', 'a secret is never remembered'];
   if (type === 'secret' && question.extract)
     yield ['extract', 'a secret is never taken from the prompt, which is stored'];
   for (const [key, pattern] of [

@@ -36,30 +36,28 @@ export const Options = z.array(
   }),
 );
 
-const Question = closed(
-  {
-    id: Id,
-    prompt: z.string().optional(),
-    title: z.string().optional(),
-    type: z.enum(QUESTION_TYPES).default('text'),
-    options: z.union([Options, z.string()], { error: 'write a list of options, or an expression' }).optional(),
-    default: JsonValue.optional(),
-    required: z.boolean().default(true),
-    when: Condition.optional(),
-    min: z.number().optional(),
-    max: z.number().optional(),
+const Question = closed({
+  id: Id,
+  prompt: z.string().optional(),
+  title: z.string().optional(),
+  type: z.enum(QUESTION_TYPES).default('text'),
+  options: z.union([Options, z.string()], { error: 'write a list of options, or an expression' }).optional(),
+  default: JsonValue.optional(),
+  required: z.boolean().default(true),
+  when: Condition.optional(),
+  min: z.number().optional(),
+  max: z.number().optional(),
+  pattern: z.string().optional(),
+  unique: z.boolean().optional(),
+  help: z.string().optional(),
+  remember: z.boolean().optional(),
+  generate: z.boolean().optional(),
+  extract: closed({
+    cues: z.array(z.string().min(1)).optional(),
+    quoted: z.boolean().optional(),
     pattern: z.string().optional(),
-    unique: z.boolean().optional(),
-    help: z.string().optional(),
-    generate: z.boolean().optional(),
-    extract: closed({
-      cues: z.array(z.string().min(1)).optional(),
-      quoted: z.boolean().optional(),
-      pattern: z.string().optional(),
-    }).optional(),
-  },
-  ['remember'],
-);
+  }).optional(),
+});
 
 const Call = { tool: ToolName, with: JsonMap.default({}) };
 

@@ -12,7 +12,7 @@ import type { Reading } from './reading.js';
 export type Askable = Omit<Question, 'options'> & { options?: z.infer<typeof Options> };
 export type Option = { value: string | number | boolean; label: string };
 
-export function optionsOf({ options = [] }: Askable): Option[] {
+export function optionsOf({ options = [] }: Pick<Askable, 'options'>): Option[] {
   return options.map((option) =>
     typeof option === 'object'
       ? { value: option.value, label: option.label ?? String(option.value) }

@@ -1,4 +1,6 @@
 import type { Capsule } from '../capsule/schema.js';
+import { moduleGraph } from '../capsule/structure.js';
+import { precedence } from '../graph.js';
 import { Refusal, type FieldError } from '../refusal.js';
 import { suggestion } from '../wording.js';
 
@@ -11,6 +13,15 @@ export function selectedModules(capsule: Capsule, chosen?: readonly string[]): S
   const kept = new Set(wanted.map(({ id }) => id));
   for (const id of kept) for (const dependency of byId.get(id)?.depends_on ?? []) kept.add(dependency);
   return kept;
+}
+
+/** The capsule's own choice less these modules and what depends on them. One that a required module needs stays. */
+export function selectionWithout(capsule: Capsule, unwanted: readonly string[]): string[] {
+  const precedes = precedence(moduleGraph(capsule));
+  const droppable = unwanted.filter((id) => !selectedModules(capsule, []).has(id));
+  const usual = [...selectedModules(capsule)];
+  const kept = usual.filter((id) => !droppable.some((dropped) => dropped === id || precedes(dropped, id)));
+  return kept.length > 0 ? kept : usual;
 }
 
 export function checkSelection(capsule: Capsule, chosen: readonly string[]): void {

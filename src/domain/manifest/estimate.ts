@@ -5,7 +5,6 @@ export const Estimate = z.object({
   steps: z.number().describe('Calls, if each is made once'),
   cost: z.number(),
   tokens: z.number(),
-  duration_s: z.number().nullable().describe('Null: there are no timings to go by'),
 });
 export type Estimate = z.infer<typeof Estimate>;
 
@@ -17,6 +16,5 @@ export function estimateOf({ steps }: Pick<Manifest, 'steps'>): Estimate {
     steps: calls.length,
     cost: total(({ cost }) => cost),
     tokens: total(({ tokens }) => tokens),
-    duration_s: null,
   };
 }

@@ -10,6 +10,7 @@ import type { PlanStatus } from '../../domain/run/states.js';
 @Entity('project_plans')
 @Index('project_plans_newest', ['tenant', 'created_at', 'id'])
 @Index('project_plans_by_status', ['tenant', 'status', 'created_at', 'id'])
+@Index('project_plans_by_session', ['tenant', 'session_id', 'created_at'], { where: 'session_id IS NOT NULL' })
 @Index('project_plans_by_trace', ['trace_id'])
 @Index('project_plans_expiring', ['expires_at'], { where: 'expires_at IS NOT NULL' })
 @Index('project_plans_idempotency', ['tenant', 'requester', 'idempotency_key'], {

@@ -5,6 +5,7 @@ import { PlanPart } from './plan-part.js';
 /** The database refuses to change one. */
 @Entity('project_plan_events')
 @Index('project_plan_events_by_time', ['tenant', 'at', 'plan_id', 'seq'])
+@Index('project_plan_events_of_all_tenants', ['at'])
 export class EventRow extends PlanPart {
   @PrimaryColumn('integer') seq!: number;
   @Column('uuid') id!: string;

@@ -14,6 +14,8 @@ const UNLISTED_TENANT = TenantConfig.parse({});
 const FILLED_LATER = new Set(['mcpServers']);
 
 export class Config {
+  /** The most steps in a plan that the planner composes. */
+  readonly plannerMaxSteps: number;
   private readonly defaultBudget: Budget;
 
   constructor(
@@ -30,6 +32,9 @@ export class Config {
     if (!budget.success)
       throw new Error('AGENT_BUDGET_CEILING must be a number, 0 or more, and AGENT_BUDGET_POLICY "warn" or "block"');
     this.defaultBudget = budget.data;
+    this.plannerMaxSteps = Number(env.PLANNER_MAX_STEPS || 10);
+    if (!Number.isInteger(this.plannerMaxSteps) || this.plannerMaxSteps < 0)
+      throw new Error('PLANNER_MAX_STEPS must be a whole number, 0 or more');
   }
 
   get capsuleFolders(): string[] {

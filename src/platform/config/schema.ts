@@ -6,6 +6,7 @@ import { Budget } from '../../domain/gate/budget.js';
 import { conditionOver, Policy } from '../../domain/gate/policy.js';
 import { JsonMap } from '../../domain/json.js';
 import { Effect } from '../../domain/tool.js';
+import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';
 import { WebAddress } from './web-address.js';
 import { WebhookConfig } from './webhook.js';
@@ -45,18 +46,18 @@ export const ServerConfig = closed(
 });
 export type ServerConfig = z.infer<typeof ServerConfig>;
 
-export const TenantConfig = closed(
-  {
-    defaults: JsonMap.default({}),
-    vars: JsonMap.default({}),
-    risks: z.array(Risk.extend({ when: conditionOver(['capsule', 'answers', 'vars', 'plan']).optional() })).default([]),
-    budget: Budget.default({}),
-    policy: Policy.prefault({}),
-    rate_limit: closed({ requests: z.int().min(1), per: durationSchema('1h') }).default({ requests: 5000, per: '10s' }),
-    webhooks: z.record(z.string(), WebhookConfig).default({}),
-  },
-  ['guidelines'],
-);
+const Guidance = { defaults: JsonMap.default({}), guidelines: z.string().optional() };
+
+export const TenantConfig = closed({
+  ...Guidance,
+  personas: z.record(z.string(), closed(Guidance)).default({}),
+  vars: JsonMap.default({}),
+  risks: z.array(Risk.extend({ when: conditionOver(['capsule', 'answers', 'vars', 'plan']).optional() })).default([]),
+  budget: Budget.default({}),
+  policy: Policy.prefault({}),
+  rate_limit: closed({ requests: z.int().min(1), per: durationSchema('1h') }).default({ requests: 5000, per: '10s' }),
+  webhooks: z.record(z.string(), WebhookConfig).default({}),
+});
 export type TenantConfig = z.infer<typeof TenantConfig>;
 
 const ServerName = z.string().regex(/^[^.\s]+$/, { error: 'a server name holds no dot or space; rename it' });
@@ -66,6 +67,7 @@ export const ConfigFile = closed(
     capsules: z.array(z.string()).default([]),
     mcpServers: z.record(ServerName, ServerConfig).default({}),
     tenants: z.record(z.string(), TenantConfig).default({}),
+    llm: LlmConfig.optional(),
     oidc: Issuers.default([]),
     public_url: WebAddress.transform((url) => url.replace(/\/+$/, '')).optional(),
     runs: closed({
@@ -74,6 +76,6 @@ export const ConfigFile = closed(
       attention_within: durationSchema('365d').default('14d'),
     }).prefault({}),
   },
-  ['repositories', 'llm'],
+  ['repositories'],
 );
 export type ConfigFile = z.infer<typeof ConfigFile>;

@@ -6,6 +6,7 @@ import { FieldError, messageOf, Refusal, REFUSAL_STATUS, type RefusalCode } from
 import { UnknownKey } from '../cipher.js';
 import { isDatabaseAway } from '../database.js';
 import type { Logger } from '../log.js';
+import { isEventStream, streamEvent } from './event-stream.js';
 
 /** RFC 9457 */
 export const Problem = z
@@ -38,9 +39,6 @@ export class ProblemFilter implements ExceptionFilter {
     const { code, message: detail, errors } = asRefusal(error, request);
     const status = REFUSAL_STATUS[code];
     if (status >= 500) this.log.error({ err: error, method: request.method, path: request.path }, 'a request failed');
-    if (response.headersSent) return void response.end();
-    if (status === 401) response.setHeader('www-authenticate', 'Bearer');
-    if (error instanceof RateLimited) response.setHeader('retry-after', error.retryAfterSeconds);
     const problem: z.infer<typeof Problem> = {
       type: 'about:blank',
       title: STATUS_CODES[status] ?? 'Error',
@@ -49,6 +47,10 @@ export class ProblemFilter implements ExceptionFilter {
       detail,
     };
     if (errors.length > 0) problem.errors = [...errors];
+    if (response.headersSent)
+      return void response.end(isEventStream(response) ? streamEvent('problem', problem) : undefined);
+    if (status === 401) response.setHeader('www-authenticate', 'Bearer');
+    if (error instanceof RateLimited) response.setHeader('retry-after', error.retryAfterSeconds);
     response.status(status).type('application/problem+json').json(problem);
   }
 }

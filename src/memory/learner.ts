@@ -1,0 +1,114 @@
+import type { DataSource } from 'typeorm';
+import { INLINE } from '../domain/capsule/schema.js';
+import { allQuestions } from '../domain/capsule/structure.js';
+import type { PlanEvent } from '../domain/chain.js';
+import type { Basis, Outline } from '../domain/draft.js';
+import { own, textOf } from '../domain/json.js';
+import type { StepError } from '../domain/run/one-step.js';
+import { clipped, visible } from '../domain/wording.js';
+import type { Subscription } from '../plans/follower.js';
+import { readRevision } from '../plans/revisions.js';
+import { PlanRow, RunRow } from '../plans/tables/index.js';
+import type { Memories } from './memories.js';
+import type { Timings } from './timings.js';
+
+export type Failure = { step: string; tool: string; message: string };
+
+const MOST_FAILURES = 5;
+
+export function answerKey(subject: string, questionId: string): string {
+  return JSON.stringify(['answer', subject, questionId]);
+}
+
+/** Turns runs that end, or wait for a person, into outcomes, remembered answers and timings. */
+export class Learner implements Subscription {
+  readonly name = 'memory';
+  readonly types = ['run.paused', 'run.finished'];
+
+  constructor(
+    private readonly database: DataSource,
+    private readonly memories: Memories,
+    private readonly timings: Timings,
+  ) {}
+
+  async handle(event: PlanEvent): Promise<void> {
+    const { manager: sql } = this.database;
+    const number = event.data.run as number;
+    const plan = await sql.findOneBy(PlanRow, { id: event.plan_id });
+    const run = await sql.findOneBy(RunRow, { plan_id: event.plan_id, number });
+    if (!plan || !run) return;
+    if (run.action !== 'undo') {
+      const { basis, outline } = await readRevision(sql, plan.id, run.revision, 'basis', 'outline');
+      await this.learnOutcome(plan, outline, event);
+      if (event.data.status === 'completed') await this.learnAnswers(plan, basis, outline, event);
+    }
+    // Last, because it alone would count twice if this were tried again.
+    if (event.type === 'run.finished') await this.timings.learn(plan.id, number);
+  }
+
+  private async learnOutcome(plan: PlanRow, { objective, review }: Outline, event: PlanEvent): Promise<void> {
+    const failures = await this.failuresBefore(event);
+    const status = event.type === 'run.paused' ? 'needs_attention' : (event.data.status as string);
+    const topics = plan.capsule === INLINE ? new Set(review?.steps.map(({ tool }) => tool)) : [plan.capsule];
+    for (const topic of topics) {
+      const failed = failures.filter(({ tool }) => plan.capsule !== INLINE || tool === topic).slice(0, MOST_FAILURES);
+      // A run that was cancelled before anything failed says nothing of how the next will go.
+      if (status === 'cancelled' && failed.length === 0) continue;
+      await this.memories.write({
+        ...entryOf(plan, event),
+        kind: 'outcome',
+        key: JSON.stringify(['outcome', plan.id, event.data.run, topic]),
+        topic,
+        readers: plan.readers,
+        text: [
+          `${objective}: ${status}.`,
+          ...failed.map(({ step, tool, message }) => `${step} (${tool}) failed: ${message}`),
+        ].join('\n'),
+        data: { status, failures: failed },
+      });
+    }
+  }
+
+  private async learnAnswers(plan: PlanRow, { capsule }: Basis, { answers }: Outline, event: PlanEvent): Promise<void> {
+    if (!capsule || capsule.id === INLINE) return;
+    for (const { id } of allQuestions(capsule).filter(({ remember }) => remember)) {
+      const { value = null, source } = own(answers, id) ?? {};
+      // A default is the capsule's word and may change; only what the person said is theirs.
+      if (value === null || source === 'default' || source === 'tenant') continue;
+      await this.memories.write({
+        ...entryOf(plan, event),
+        kind: 'answer',
+        key: answerKey(plan.requester, id),
+        topic: capsule.id,
+        readers: [],
+        text: `${id}: ${clipped(visible(textOf(value)), 2000)}`,
+        data: { question_id: id, value },
+      });
+    }
+  }
+
+  /** From the events, since a step that was retried by hand no longer shows its failure. */
+  private async failuresBefore({ plan_id, seq, data }: PlanEvent): Promise<Failure[]> {
+    const rows = await this.database.query<
+      { data: { run: number; step_id: string; tool: string; error?: StepError } }[]
+    >(
+      "SELECT data FROM project_plan_events WHERE plan_id = $1 AND seq < $2 AND type IN ('step.failed', 'step.unknown') ORDER BY seq DESC LIMIT 100",
+      [plan_id, seq],
+    );
+    const failures = rows
+      .filter((row) => row.data.run === data.run)
+      .map(({ data: { step_id, tool, error } }) => ({
+        step: step_id.split('.', 2).join('.'),
+        tool,
+        message: clipped(visible(error?.message ?? ''), 300),
+      }));
+    return [...new Map(failures.toReversed().map((failure) => [failure.step, failure])).values()];
+  }
+}
+
+function entryOf(
+  { id, tenant, requester, session_id }: PlanRow,
+  { at }: PlanEvent,
+): { tenant: string; subject: string; plan_id: string; session_id: string | null; created_at: Date } {
+  return { tenant, subject: requester, plan_id: id, session_id, created_at: new Date(at) };
+}

@@ -1,0 +1,148 @@
+import type { Capsule } from '../domain/capsule/schema.js';
+import { splitTool, toolsNamed } from '../domain/capsule/structure.js';
+import type { Decision, Draft, Outline, ToolSuggestion } from '../domain/draft.js';
+import { outlineModules } from '../domain/intake/module-outlines.js';
+import { mapValues, own } from '../domain/json.js';
+import { NO_HISTORY, resultsNeeded } from '../domain/manifest/amend.js';
+import { compile, type Compiled } from '../domain/manifest/compile.js';
+import { Pins } from '../domain/manifest/pin.js';
+import { Refusal } from '../domain/refusal.js';
+import { listed } from '../domain/wording.js';
+import type { Recall } from '../memory/recall.js';
+import type { Drafting } from '../plans/drafting.js';
+import type { Config } from '../platform/config/load-config.js';
+import type { Registry } from '../registry/registry.js';
+import { bindTools, serversFor } from './bind-tools.js';
+import { objectiveFrom, objectiveOf, risksOf } from './describe-plan.js';
+import { draftManifest } from './draft-manifest.js';
+import { heldAnswers, takeAnswers, type Edit } from './take-answers.js';
+
+const NOTHING: Compiled = { modules: [], steps: [], joins: [], skipped: [], outputs: {} };
+
+/** Checks what was proposed or edited against the capsule, the tools and the policy. It trusts no source. */
+export class Drafter {
+  constructor(
+    private readonly registry: Registry,
+    private readonly recall: Recall,
+    private readonly config: Config,
+  ) {}
+
+  async draft(drafting: Drafting, edit: Edit): Promise<Draft> {
+    const capsule = edit.choice?.entry?.capsule ?? drafting.basis.capsule;
+    return capsule ? this.withCapsule(capsule, drafting, edit) : withoutCapsule(drafting, edit);
+  }
+
+  private async withCapsule(capsule: Capsule, drafting: Drafting, edit: Edit): Promise<Draft> {
+    const { plan, previous, serversUsed: used } = drafting;
+    const tenant = this.config.tenant(plan.tenant);
+    const { basis, wizard } = takeAnswers(capsule, drafting, edit, {
+      tenant,
+      ...(await this.recall.answers(plan, capsule)),
+    });
+    const objective = objectiveOf(capsule, wizard, plan.prompt);
+    const isUndo = basis.action === 'undo';
+
+    const tools = isUndo ? [] : toolsNamed(capsule.modules.filter(({ id }) => wizard.modules.get(id) !== 'absent'));
+    const earlier = plan.run > 0 ? await drafting.readHistory() : NO_HISTORY;
+    const undoServers = earlier.effects.flatMap(({ undo }) => (undo ? [splitTool(undo.tool)[0]] : []));
+    const toolbox = await this.registry.toolbox(plan.tenant, [...serversFor(capsule, tools), ...undoServers], {
+      afresh: edit.afresh,
+    });
+    const credentialsOf = (server: string): string[] => this.registry.credentialsOf(server);
+    const suggestions = isUndo
+      ? (previous?.tool_suggestions ?? [])
+      : bindTools({ capsule, tools, toolbox, chosen: basis.inputs.tools, used, credentialsOf });
+    const servers = Object.fromEntries(suggestions.map(({ type, chosen, preferred }) => [type, chosen ?? preferred]));
+    const pins = new Pins(toolbox, servers);
+
+    const answers = Object.fromEntries(wizard.answers);
+    const questions = isUndo ? [] : wizard.open;
+    let reviewed: ReturnType<typeof draftManifest> | undefined;
+    if (questions.length === 0) {
+      const scope = { ...wizard.scope, plan: { ...wizard.scope.plan, objective } };
+      const wanted = isUndo
+        ? NOTHING
+        : compile({ capsule, scope, isPresent: (id) => wizard.modules.get(id) === 'present', pins });
+      const history = earlier.effects.length > 0 ? await drafting.readHistory(resultsNeeded(wanted.steps)) : earlier;
+      reviewed = draftManifest({
+        plan,
+        basis,
+        answers: mapValues(answers, ({ value }) => value),
+        wanted,
+        history,
+        pins,
+        policy: tenant.policy,
+      });
+    }
+    if (drafting.doubtful.length > 0) {
+      pins.warnings.add(
+        'may_have_run',
+        `${listed(drafting.doubtful)} may have taken effect in the last run, but counts as not done. Look before you approve.`,
+      );
+    }
+
+    const called = tools.map(splitTool).map(([role, tool]) => `${own(servers, role) ?? role}.${tool}`);
+    const { origin, warnings, decisions } = planningOf(drafting, edit);
+    const outline: Outline = {
+      objective,
+      origin,
+      answers,
+      questions,
+      tool_suggestions: suggestions,
+      review: reviewed?.review,
+      modules: outlineModules(capsule, wizard, basis.inputs.confirmed),
+      risks: isUndo
+        ? []
+        : [...risksOf(capsule, tenant.risks, wizard, suggestions), ...(await this.recall.risks(plan, capsule, called))],
+      problems: [...(isUndo ? [] : wizard.problems), ...pins.problems.list()],
+      warnings: [...warnings, ...wizard.warnings, ...pins.warnings.list()],
+      decisions: [...decisions, ...suggestions.map(routingOf), ...(reviewed ? [reviewed.decision] : [])],
+    };
+    return { basis, outline, manifest: reviewed?.manifest ?? null };
+  }
+}
+
+function routingOf({ type, chosen, reason, preferred, alternatives }: ToolSuggestion): Decision {
+  return {
+    kind: 'routing',
+    subject: type,
+    chosen,
+    reason,
+    alternatives: [preferred, ...alternatives].filter((server) => server !== chosen),
+  };
+}
+
+/** How the plan came by its capsule. It stays with the plan until it gets another. */
+function planningOf({ previous }: Drafting, { choice }: Edit): Pick<Outline, 'origin' | 'warnings' | 'decisions'> {
+  const origin = choice?.origin ?? previous?.origin;
+  const message = `The model failed, so this plan was made without it: ${origin?.fallback_reason}`;
+  return {
+    origin,
+    warnings: origin?.fallback_reason ? [{ code: 'model_failed', message }] : [],
+    decisions: choice?.decisions ?? previous?.decisions.filter(({ kind }) => kind === 'planning') ?? [],
+  };
+}
+
+/** Asks which capsule is meant, and keeps what has been answered for when that is known. */
+function withoutCapsule(drafting: Drafting, edit: Edit): Draft {
+  const { plan, basis, secrets, previous } = drafting;
+  if (edit.modules ?? edit.tools ?? edit.confirm) {
+    throw new Refusal('invalid_selection', 'The plan has no capsule yet. Answer the question "capsule" first.');
+  }
+  const answers = { ...heldAnswers(drafting), ...edit.answers };
+  const held = {
+    reference: Object.keys(answers).length > 0 ? secrets.seal(answers, { masks: false }).$secret : null,
+    accept_defaults: edit.accept_defaults ?? basis.held?.accept_defaults ?? false,
+  };
+  const outline: Outline = {
+    ...planningOf(drafting, edit),
+    objective: objectiveFrom(plan.prompt),
+    questions: edit.choice?.question ? [edit.choice.question] : (previous?.questions ?? []),
+    answers: {},
+    modules: [],
+    tool_suggestions: [],
+    risks: [],
+    problems: [],
+  };
+  return { basis: { ...basis, held }, outline, manifest: null };
+}

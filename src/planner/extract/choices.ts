@@ -1,0 +1,82 @@
+import type { Question } from '../../domain/capsule/schema.js';
+import { optionsOf } from '../../domain/intake/read-answer.js';
+import type { Json } from '../../domain/json.js';
+import { isMeaningful } from '../language/terms.js';
+import { cuesOf, namesOf } from './cues.js';
+import type { PromptText, Span } from './prompt-text.js';
+
+type Named = Span & { question: Question; value: Json };
+
+const MOST_OPTIONS = 300;
+
+/** Options that the prompt names, and does not rule out. */
+export function* namedOptions(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+  const named = questions.flatMap((question) => optionsIn(prompt, question, questions)).slice(0, MOST_OPTIONS);
+  // "local docker" names local_docker, and not local as well.
+  const isInside = (one: Span, other: Span): boolean => other.start <= one.start && one.end <= other.end;
+  const longest = named.filter((one) => !named.some((other) => isInside(one, other) && !isInside(other, one)));
+  for (const question of questions) {
+    const isShared = (one: Named): boolean =>
+      longest.some((other) => other.question !== question && isInside(one, other));
+    const own = longest.filter(
+      (one) => one.question === question && (!isShared(one) || isCued(prompt, one, question, questions)),
+    );
+    const values = [...new Set(own.sort((left, right) => left.start - right.start).map(({ value }) => value))];
+    if (values.length === 0 || (question.type === 'select' && values.length > 1)) continue;
+    for (const span of own) prompt.use(span);
+    yield [question, question.type === 'select' ? (values[0] ?? null) : values];
+  }
+}
+
+function optionsIn(prompt: PromptText, question: Question, questions: readonly Question[]): Named[] {
+  const options = Array.isArray(question.options)
+    ? optionsOf({ options: question.options.slice(0, MOST_OPTIONS) })
+    : [];
+  return options.flatMap(({ value, label }) =>
+    [...new Set([String(value), label])].flatMap((name) =>
+      prompt
+        .find(name, 'exact')
+        .filter((span) => !prompt.isNegated(span))
+        // An option such as "no", "it" or "a" is mostly just a word.
+        .filter(
+          (span) =>
+            (name.length > 2 && isMeaningful(name.toLowerCase())) ||
+            isCapitals(prompt, span) ||
+            (name.length > 1 && (isCued(prompt, span, question, questions) || / in $/.test(prompt.before(span)))),
+        )
+        .map((span) => ({ ...span, question, value })),
+    ),
+  );
+}
+
+function isCapitals({ text }: PromptText, { start, end }: Span): boolean {
+  return /^\p{Lu}[\p{L}\p{N}]*$/u.test(text.slice(start, end)) && /[\p{L}\p{N},] $/u.test(text.slice(0, start));
+}
+
+function isCued(prompt: PromptText, { start, end }: Span, question: Question, questions: readonly Question[]): boolean {
+  const rivals = questions.filter(({ options }) => options);
+  return cuesOf(question, rivals).some((cue) =>
+    prompt
+      .find(cue)
+      .some((span) =>
+        /^[\s:=]*(is\s+)?$/.test(
+          span.end <= start ? prompt.text.slice(span.end, start) : prompt.text.slice(end, span.start),
+        ),
+      ),
+  );
+}
+
+/** A yes-or-no question is answered by naming its subject, or by ruling that out. */
+export function* namedSwitches(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+  for (const question of questions.filter(({ type }) => type === 'boolean')) {
+    const words = namesOf(question.id);
+    const phrases = [
+      ...(question.extract?.cues ?? []),
+      words.join(' '),
+      words.toReversed().join(' '),
+      question.title ?? '',
+    ];
+    const verdicts = new Set(phrases.flatMap((phrase) => prompt.find(phrase)).map((span) => !prompt.isNegated(span)));
+    if (verdicts.size === 1) yield [question, verdicts.has(true)];
+  }
+}

@@ -1,0 +1,57 @@
+import type { Question } from '../../domain/capsule/schema.js';
+import { metered } from '../../domain/expressions/meter.js';
+import { firstMatch } from '../../domain/expressions/pattern.js';
+import { optionsOf } from '../../domain/intake/read-answer.js';
+import type { Json, JsonObject } from '../../domain/json.js';
+import { termOf, wordsOf } from '../language/terms.js';
+import { ADDRESS, EMAIL, without } from '../language/values.js';
+import { namedOptions, namedSwitches } from './choices.js';
+import { cuedNames } from './names.js';
+import { PromptText } from './prompt-text.js';
+import { typedValues } from './typed-values.js';
+
+type Finder = (prompt: PromptText, open: readonly Question[], all: readonly Question[]) => Iterable<[Question, Json]>;
+
+/** The surest first: each takes its part of the prompt away from those after it. */
+const FINDERS: Finder[] = [byPattern, typedValues, cuedNames, namedOptions, namedSwitches];
+const MOST_QUESTIONS = 100;
+
+/** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
+export function extractAnswers(text: string, questions: readonly Question[], about = ''): JsonObject {
+  const prompt = new PromptText(text, vocabularyOf(about, questions));
+  const answers: JsonObject = {};
+  const all = questions.filter(({ type }) => type !== 'secret').slice(0, MOST_QUESTIONS);
+  for (const find of FINDERS) {
+    const open = all.filter(({ id }) => !Object.hasOwn(answers, id));
+    for (const [{ id }, value] of metered(() => [...find(prompt, open, all)])) answers[id] = value;
+  }
+  return answers;
+}
+
+function vocabularyOf(about: string, questions: readonly Question[]): Set<string> {
+  const labels = questions.slice(0, MOST_QUESTIONS).flatMap(({ id, title = '', options, extract }) => {
+    const choices = Array.isArray(options)
+      ? optionsOf({ options }).flatMap(({ value, label }) => [String(value), label])
+      : [];
+    return [id, title, ...(extract?.cues ?? []), ...choices];
+  });
+  return new Set(wordsOf([about, ...labels].join(' ').toLowerCase()).map(termOf));
+}
+
+function* byPattern(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+  for (const question of questions) {
+    const { type, extract: { pattern } = {} } = question;
+    if (!pattern) continue;
+    const found: string[] = [];
+    // A host's pattern must not find the host in somebody's address.
+    let rest = type === 'email' || type === 'url' ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
+    for (let tries = 0, value; tries < 20 && (value = firstMatch(pattern, rest)); tries++) {
+      const start = rest.indexOf(value);
+      const span = { start, end: start + value.length };
+      rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(span.end);
+      if (prompt.isFree(span)) found.push(prompt.use({ ...span, value }).value);
+      if (found.length > 0 && type !== 'list') break;
+    }
+    if (found.length > 0) yield [question, type === 'list' ? found : (found[0] ?? null)];
+  }
+}

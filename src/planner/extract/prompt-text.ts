@@ -1,0 +1,105 @@
+import { isSlipOf } from '../language/slips.js';
+import { exactTermOf, isCommon, termOf } from '../language/terms.js';
+import { ADDRESS, DATE, EMAIL, QUOTED, without } from '../language/values.js';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Mention extends Span {
+  value: string;
+}
+
+/** No answer is looked for further into a prompt than this. */
+const MOST_CHARACTERS = 4000;
+/** A unit is a word of its own, even in "80GB". */
+const WORD = /\p{N}+(?=\p{L}{1,3}(?![\p{L}\p{N}]))|[\p{L}\p{N}]+/gu;
+const NEGATED_BEFORE =
+  /(?:\b(?:no|not|without|w\/o|except|never|skip|skipping|omit|minus|exclude|leave out|forget|instead of|rather than|nor|dont|disable|off the)|n['’]t)\b(?:(?!\b(?:but|just|only|(?<!bother )with|(?<!need )for|it's|its)\b)[^.,;:!?()]){0,40}$/i;
+const NEGATED_AFTER =
+  /^(?:\s+\w+){0,1}?\s*(?::\s*|\s)(?:(?:is|are)\s+)?(?:no\b(?!\s+\p{L})|none\b|off\b|disabled\b|false\b|not (?:needed|required|necessary|wanted)|(?:isn|aren)['’]t (?:needed|required|necessary))/iu;
+
+export function mentions(text: string, pattern: RegExp): Mention[] {
+  return [...text.matchAll(pattern)].map((match) => ({
+    value: match.slice(1).find(Boolean) ?? match[0],
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
+}
+
+/** A prompt, and which parts of it answers have used. No part answers two questions. */
+export class PromptText {
+  readonly text: string;
+  /** With quotations, addresses and dates blanked out. */
+  readonly plain: string;
+  readonly quotations: readonly Mention[];
+  private readonly words: readonly (Mention & { term: string; exact: string })[];
+  private readonly used: Span[] = [];
+  private readonly found = new Map<string, Span[]>();
+
+  /** `vocabulary` holds the terms that the capsule uses of itself. */
+  constructor(
+    prompt: string,
+    private readonly vocabulary: ReadonlySet<string> = new Set(),
+  ) {
+    this.text = prompt.slice(0, MOST_CHARACTERS).toWellFormed();
+    this.quotations = mentions(without(this.text, [ADDRESS, EMAIL], '_'), QUOTED).map(({ start, end }) => {
+      return { start, end, value: this.text.slice(start + 1, end - 1) };
+    });
+    this.plain = without(this.text, [ADDRESS, EMAIL, QUOTED, DATE]);
+    this.words = mentions(this.plain, WORD).map((word) => {
+      const value = word.value.toLowerCase();
+      return { ...word, value, term: termOf(value), exact: exactTermOf(value) };
+    });
+  }
+
+  use<Used extends Span>(span: Used): Used {
+    this.used.push(span);
+    return span;
+  }
+
+  isFree({ start, end }: Span): boolean {
+    return !this.used.some((span) => span.start < end && start < span.end);
+  }
+
+  /** A word that is the capsule's or anybody's, and so not a name that the prompt gives. */
+  isKnown(word: string): boolean {
+    return isCommon(word.toLowerCase()) || this.vocabulary.has(termOf(word.toLowerCase()));
+  }
+
+  /** Where the phrase stands, in any inflection or with a typing slip; as a `term`, also as a synonym. Never inside a longer name. */
+  find(phrase: string, by: 'term' | 'exact' = 'term'): Span[] {
+    const spans = this.found.get(by + phrase) ?? this.search(phrase, by).slice(0, 10);
+    this.found.set(by + phrase, spans);
+    return spans.filter((span) => this.isFree(span));
+  }
+
+  before({ start }: Span, length = 60): string {
+    return this.text.slice(Math.max(0, start - length), start);
+  }
+
+  after({ end }: Span, length = 60): string {
+    return this.text.slice(end, end + length);
+  }
+
+  isNegated(span: Span): boolean {
+    return NEGATED_BEFORE.test(this.before(span)) || NEGATED_AFTER.test(this.after(span));
+  }
+
+  private search(phrase: string, by: 'term' | 'exact'): Span[] {
+    const wanted = mentions(phrase.toLowerCase(), WORD).map(({ value: word }) => ({
+      word,
+      term: (by === 'term' ? termOf : exactTermOf)(word),
+    }));
+    return this.words.flatMap(({ start }, at) => {
+      const isSame = wanted.every(({ word, term }, index) => {
+        const typed = this.words[at + index];
+        return typed && (typed[by] === term || (!isCommon(typed.value) && isSlipOf(typed.value, word)));
+      });
+      if (!isSame || wanted.length === 0) return [];
+      const span = { start, end: this.words[at + wanted.length - 1]?.end ?? start };
+      return /\w[-_./]$/.test(this.before(span, 2)) || /^[-_./]\w/.test(this.after(span, 2)) ? [] : [span];
+    });
+  }
+}

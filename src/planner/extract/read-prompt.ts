@@ -1,0 +1,52 @@
+import type { Capsule } from '../../domain/capsule/schema.js';
+import { allQuestions } from '../../domain/capsule/structure.js';
+import { ExpressionError } from '../../domain/expressions/meter.js';
+import type { JsonObject } from '../../domain/json.js';
+import { termOf } from '../language/terms.js';
+import { namesOf } from './cues.js';
+import { extractAnswers } from './extract-answers.js';
+import { PromptText } from './prompt-text.js';
+
+/** What a prompt says about a capsule. */
+export interface Stated {
+  /** Null for an optional question that it rules out. */
+  answers: JsonObject;
+  /** Optional modules that it rules out. */
+  without: string[];
+}
+
+export function readPrompt(text: string, capsule: Capsule): Stated {
+  const prompt = new PromptText(text);
+  const questions = allQuestions(capsule).slice(0, 100);
+  // "No site analytics" rules out analytics, and not everything that has "site" in its name.
+  const general = new Set(namesOf(capsule.title).map(termOf));
+  const ruledOut = <Part extends { id: string; title?: string }>(parts: readonly Part[]): Part[] => {
+    const names = parts.map(({ id, title }) =>
+      namesOf(id, title)
+        .slice(0, 10)
+        .filter((word) => !general.has(termOf(word))),
+    );
+    const terms = names.map((each) => new Set(each.map(termOf)));
+    const isOwn = (word: string): boolean => terms.filter((each) => each.has(termOf(word))).length === 1;
+    return parts.filter((_, at) =>
+      names[at]?.some((word) => prompt.find(word).some((span) => prompt.isNegated(span)) && isOwn(word)),
+    );
+  };
+
+  const without = ruledOut(capsule.modules).flatMap(({ id, optional }) => (optional ? [id] : []));
+  const skipped = ruledOut(questions).filter(({ required, type }) => !required && type !== 'boolean');
+  const about = [capsule.title, ...capsule.keywords, ...capsule.modules.map(({ title }) => title)].join(' ');
+  try {
+    return {
+      answers: {
+        ...Object.fromEntries(skipped.map(({ id }) => [id, null])),
+        ...extractAnswers(text, questions, about),
+      },
+      without,
+    };
+  } catch (error) {
+    // Patterns too costly to run find nothing, and the questions are asked.
+    if (error instanceof ExpressionError) return { answers: {}, without };
+    throw error;
+  }
+}

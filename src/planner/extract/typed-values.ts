@@ -1,0 +1,119 @@
+import type { Question } from '../../domain/capsule/schema.js';
+import { readAnswer } from '../../domain/intake/read-answer.js';
+import { readNumber } from '../../domain/intake/read-number.js';
+import type { Json } from '../../domain/json.js';
+import { wordsOf } from '../language/terms.js';
+import { ADDRESS, DATE, EMAIL, without, withoutValues } from '../language/values.js';
+import { cuesOf } from './cues.js';
+import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
+
+type Candidate = Mention & { isMoney?: boolean };
+
+const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const NUMBER = new RegExp(
+  String.raw`(?<![\p{L}\p{N}._/#-])(?:\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:k\b|m(?=\s*(?:usd|eur|gbp|dollars|euros)))?(?![.:/-]?\d)|\b(?:${NUMBER_WORDS.join('|')})\b`,
+  'giu',
+);
+const MONEY_BEFORE = /(?:[$€£¥]|\b(?:usd|eur|gbp))\s?$/i;
+const MONEY_AFTER = /^\s?(?:[$€£¥]|usd|eur|gbp|dollars?|euros?|pounds?|bucks|quid)/i;
+const MONEY_WORDS = /budget|cost|price|amount|spend|total|fee|salary|usd|eur/i;
+/** A cue further from a value than this many words is about something else. */
+const MOST_WORDS_BETWEEN = 4;
+const MOST_OF_A_KIND = 20;
+
+function numbersIn(prompt: PromptText): Candidate[] {
+  return mentions(without(withoutValues(prompt.text), [DATE]), NUMBER).flatMap((mention) => {
+    const text = mention.value.toLowerCase();
+    const isMoney =
+      /\dk$/.test(text) || MONEY_BEFORE.test(prompt.before(mention)) || MONEY_AFTER.test(prompt.after(mention));
+    const scale = { k: 1e3, m: 1e6 }[/\d([km])$/.exec(text)?.[1] ?? ''] ?? 1;
+    // Inside an English sentence, a comma before three digits groups thousands.
+    const value = NUMBER_WORDS.includes(text)
+      ? NUMBER_WORDS.indexOf(text)
+      : readNumber(text.replace(/[, km]/g, '')).value;
+    return value === undefined ? [] : [{ ...mention, isMoney, value: String(Math.round(value * scale * 1e6) / 1e6) }];
+  });
+}
+
+const KINDS: { types: Question['type'][]; find: (prompt: PromptText) => Candidate[] }[] = [
+  { types: ['url'], find: ({ text }) => mentions(text, ADDRESS) },
+  { types: ['email'], find: ({ text }) => mentions(without(text, [ADDRESS]), EMAIL) },
+  { types: ['date'], find: ({ text }) => mentions(withoutValues(text), DATE) },
+  { types: ['number', 'rating'], find: numbersIn },
+];
+
+/** Values that are known by their form. Each goes to the question whose cue is nearest, or to the only one there is. */
+export function* typedValues(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+  for (const { types, find } of KINDS) {
+    const rivals = questions.filter(({ type }) => types.includes(type)).slice(0, MOST_OF_A_KIND);
+    const candidates =
+      rivals.length > 0
+        ? find(prompt)
+            .filter((each) => prompt.isFree(each))
+            .slice(0, MOST_OF_A_KIND)
+        : [];
+    const pairs = rivals
+      .flatMap((question) => {
+        const cues = cuesOf(question, rivals).flatMap((cue) => prompt.find(cue));
+        return candidates.map((candidate) => ({
+          question,
+          candidate,
+          gap: gapOf(prompt, question, cues, candidate, candidates),
+        }));
+      })
+      .filter(
+        ({ question, candidate }) =>
+          readAnswer({ ...question, options: undefined }, candidate.value).fault === undefined,
+      )
+      .sort((left, right) => left.gap - right.gap || 0);
+
+    const answered = new Set<Question>();
+    const isOpen = ({ question, candidate }: (typeof pairs)[number]): boolean =>
+      !answered.has(question) && prompt.isFree(candidate);
+    for (const pair of pairs) {
+      const { question, candidate, gap } = pair;
+      const contenders = pairs.filter(
+        (other) => other.gap === gap && (other.question === question || other.candidate === candidate) && isOpen(other),
+      );
+      // Any sentence may hold a number, so one with no cue is nobody's.
+      if (!isOpen(pair) || contenders.length > 1 || (gap === Infinity && types.includes('number'))) continue;
+      answered.add(question);
+      yield [question, prompt.use(candidate).value];
+    }
+
+    const [from, to, ...more] = candidates.filter((each) => prompt.isFree(each));
+    const [first, second] = rivals.filter((question) => !answered.has(question));
+    const isRange = from && to && more.length === 0 && /^\s*[-–—]\s*$/.test(prompt.text.slice(from.end, to.start));
+    if (isRange && first?.type === 'date' && second && rivals.length === 2)
+      yield* [
+        [first, prompt.use(from).value],
+        [second, prompt.use(to).value],
+      ] as [Question, Json][];
+  }
+}
+
+/** How many words stand between the value and the question's nearest cue. */
+function gapOf(
+  prompt: PromptText,
+  question: Question,
+  cues: readonly Span[],
+  value: Candidate,
+  all: readonly Candidate[],
+): number {
+  const isNumber = question.type === 'number' || question.type === 'rating';
+  const isForMoney = MONEY_WORDS.test(`${question.id} ${question.prompt}`);
+  if (value.isMoney && !isForMoney && !/k$/i.test(prompt.text.slice(value.start, value.end))) return Infinity;
+  const gaps = cues.map((span) => {
+    const isBefore = span.end <= value.start;
+    const [from, to] = isBefore ? [span.end, value.start] : [value.end, span.start];
+    if (to - from > 60) return Infinity;
+    const between = prompt.text.slice(from, to);
+    const gap = wordsOf(between).length;
+    const isCut = /[;!?]|\.\s/.test(between) || all.some(({ start }) => start >= from && start < to);
+    if (isCut || gap > (isBefore && !isNumber ? MOST_WORDS_BETWEEN : 2) || (!isBefore && between.includes(',')))
+      return Infinity;
+    // A unit follows its number; any other cue usually comes first.
+    return gap + (isBefore === isNumber ? 0.5 : 0) + (between.includes(',') ? 2 : 0);
+  });
+  return Math.min(...gaps, value.isMoney && isForMoney ? 1 : Infinity);
+}

@@ -1,0 +1,42 @@
+import { distance } from 'fastest-levenshtein';
+import { exactTermOf, isCommon, termOf } from './terms.js';
+
+const SHORTEST = 5;
+const LONG = 9;
+
+/** Whether `typed` is `word` with a letter missing, added, wrong or swapped; in a long word, two. */
+export function isSlipOf(typed: string, word: string): boolean {
+  if (word.length < SHORTEST || Math.abs(typed.length - word.length) > 2 || typed[0] !== word[0]) return false;
+  const edits = distance(typed, word);
+  if (edits === 1) return true;
+  if (edits !== 2) return false;
+  const at = [...word].findIndex((letter, index) => letter !== typed[index]);
+  const isSwap = typed === word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2);
+  // Two edits at the start make an opposite: offboard, onboard.
+  return isSwap || (word.length >= LONG && at >= 3);
+}
+
+/** Reads typing slips as the known word that they are nearest to. */
+export class Speller {
+  private readonly byInitial = new Map<string, string[]>();
+  private readonly terms = new Set<string>();
+
+  constructor(words: Iterable<string>) {
+    // With the stems, a slip in "onboard" is seen where a capsule says only "onboarding".
+    for (const word of new Set([...words].flatMap((each) => [each, exactTermOf(each)]))) {
+      this.terms.add(termOf(word));
+      if (!this.byInitial.get(word.charAt(0))?.push(word)) this.byInitial.set(word.charAt(0), [word]);
+    }
+  }
+
+  knows(word: string): boolean {
+    return this.terms.has(termOf(word));
+  }
+
+  /** The word itself where it is known, or could be two different things. */
+  correct(typed: string): string {
+    if (this.knows(typed) || isCommon(typed)) return typed;
+    const near = this.byInitial.get(typed.charAt(0))?.filter((word) => isSlipOf(typed, word)) ?? [];
+    return new Set(near.map(termOf)).size === 1 ? (near[0] ?? typed) : typed;
+  }
+}

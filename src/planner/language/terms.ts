@@ -1,0 +1,41 @@
+import { stemmer } from 'stemmer';
+import { ACTIONS, ALIASES, COMMON_WORDS, EMPTY_WORDS, PHRASES, SYNONYMS } from './vocabulary.js';
+
+const stemOf = (word: string): string => stemmer(word.slice(0, 40));
+const byStem = (groups: string[][]): Map<string, string> =>
+  new Map(groups.flatMap((group) => group.map((word) => [stemOf(word), stemOf(group[0] ?? word)])));
+export const ACTION_WORDS = new Set(ACTIONS.flat());
+const [SAME_THING, SAME_JOB] = [byStem(ALIASES), byStem(SYNONYMS)];
+
+export function wordsOf(text: string): string[] {
+  return text.match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** In lower case, with no accents, and with phrases such as "tear down" as one word. */
+export function plainWordsOf(text: string): string[] {
+  const lower = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return wordsOf(PHRASES.reduce((rest, [phrase, word]) => rest.replace(phrase, word), lower));
+}
+
+/** The same for every inflection and alias of a word. */
+export function exactTermOf(word: string): string {
+  return SAME_THING.get(stemOf(word)) ?? stemOf(word);
+}
+
+/** The same for its synonyms too. */
+export function termOf(word: string): string {
+  return SAME_JOB.get(stemOf(word)) ?? stemOf(word);
+}
+
+/** A word of general English that is unlikely to be anybody's name for something. */
+export function isCommon(word: string): boolean {
+  return !isMeaningful(word) || COMMON_WORDS.has(word) || ACTION_WORDS.has(word);
+}
+
+export function isMeaningful(word: string): boolean {
+  return !EMPTY_WORDS.has(word) && !/^\d+$/.test(word);
+}
+
+export function termsOf(text: string): string[] {
+  return plainWordsOf(text).filter(isMeaningful).map(termOf);
+}

@@ -1,0 +1,121 @@
+// General English of operations work. Whatever is particular to a capsule belongs in its keywords.
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** Words that any request may have, and that say nothing of what is asked for. */
+export const EMPTY_WORDS = new Set(
+  words(`a about after all also am an and any are as asap at be because been before being but by called can could d did do
+    does for from get gets getting go goes going got had has have he hello her here hey hi him his i if in into is it its
+    just kindly let lets like ll m me must my named need needed needs next now of off on once one onto or our out over
+    please pls plz re s shall she should so some someone something t thank thanks that the their them then there these they this
+    those thx titled to too up urgent urgently us ve v1 v2 via want wanted wants was we were when which while who will with
+    would you your`),
+);
+
+/** Two words that mean one. */
+export const PHRASES: readonly [RegExp, string][] = [
+  [/\b(on|off)[- ]?(board\w*)/g, '$1$2'],
+  [/\b(de|un|re|sub|micro)-(?=\p{L})/gu, '$1'],
+  [/\bweb[- ]?(site|page)/g, 'website'],
+  [/\bdata[- ]base/g, 'database'],
+  [
+    /\b(set|setting|sets|spin|spinning|spun|stand|standing|put|putting|fire|whip|bring)[- ]?up\b|\bkick(ing)?[- ]?off\b/g,
+    'create',
+  ],
+  [
+    /\b(tear|tearing|take|taking|shut|shutting|wind|close)[- ]?down\b|\b(turn|switch|cut) off\b|\bget rid of\b|\btake away\b|\bclean[- ]?up\b/g,
+    'remove',
+  ],
+  [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
+  [/\bback[- ]up/g, 'backup'],
+  [/\b(log|sign)[- ]?in\b/g, 'login'],
+];
+
+/** What a request can want done. Each line is one action; the first word names it. */
+export const ACTIONS = [
+  'create make build new launch provision generate scaffold bootstrap initialize initialise init add open start establish',
+  'remove delete destroy drop erase wipe purge uninstall decommission deprovision revoke disable deactivate terminate cancel close archive retire kill stop unpublish',
+  'restore recover recovery revert rewind',
+  'inspect list show display view check audit review count find search look investigate monitor explain describe summarize summarise compare',
+  'fix repair debug troubleshoot diagnose',
+  'rename',
+  'migrate move transfer',
+  'restart reboot',
+  'upgrade update patch edit modify',
+  'export download copy clone',
+  'translate',
+  'write draft',
+  'send forward',
+  'approve reject',
+].map(words);
+
+/** Names of one and the same thing. */
+export const ALIASES = [
+  'database db dbs',
+  'repository repo repos',
+  'certificate cert certs',
+  'application app',
+  'environment env',
+  'production prod',
+  'development dev',
+  'staging stage stg',
+  'configuration config',
+  'documentation docs',
+  'kubernetes k8s',
+  'postgres postgresql pg psql',
+  'mongodb mongo',
+  'javascript js',
+  'typescript ts',
+  'wordpress wp',
+  'email mail',
+  'directory folder dir',
+  'gb gig gigs gigabyte gib',
+  'mb megabyte mib',
+  'hour hr hrs h',
+  'minute min mins',
+  'second sec secs',
+  'automatic auto automatically',
+  'verify verification',
+  'admin administrator',
+].map(words);
+
+/** Words that, in a request, mostly point to the same kind of job. */
+export const SYNONYMS = [
+  ...ACTIONS,
+  ...ALIASES,
+  ...[
+    'website site microsite homepage web',
+    'tls ssl https',
+    'employee staff staffer colleague coworker teammate',
+    'hire joiner starter newcomer recruit join',
+    'leave leaver left depart departure resign resignation quit exit',
+    'credential creds password secret token',
+    'permission access right privilege',
+    'grant give allow permit authorize authorise',
+    'rotate cycle regenerate roll swap',
+    'buy purchase order procure procurement',
+    'incident outage',
+    'backup snapshot dump',
+    'replica pod',
+    'scale resize downscale upscale downsize',
+    'increase bump raise grow',
+    'decrease reduce shrink lower',
+    'service microservice svc',
+    'issue ticket',
+    'campaign promo promotion',
+    'advertise advert ad ads',
+    'domain hostname subdomain',
+    'budget spend',
+    'manager boss supervisor',
+  ].map(words),
+];
+
+/** Common words that are no name of anything, beside the empty ones and the synonyms. */
+export const COMMON_WORDS = new Set(
+  words(`no not without skip only but back down more less again today tomorrow tonight yesterday soon later already yet
+    still very really every each both other another same own old current existing previous latest last first whole entire
+    single two few several fresh quick quickly immediately right away where what why how than as until since during
+    within under per using use used keep take put set run say said think know see help time day week month year thing
+    things stuff way good fine ok okay sure yes monday tuesday wednesday thursday friday saturday sunday january february
+    march april may june july august september october november december don doesn didn isn won dont everything`),
+);
