@@ -50,6 +50,9 @@ describe('ranking', () => {
     ['Why is the shop so slow?', null],
     ["Don't onboard Mira", null],
     ['Buy milk and bread at the corner shop tomorrow', null],
+    ['Tell me how many shops we have', null],
+    ['The shop is down!', null],
+    ['The old storefront has no visitors, get rid of it', null],
     ['', null],
   ])('%j -> %s', (prompt, id) => {
     expect(chosen(prompt)).toBe(id);

@@ -3,28 +3,42 @@ import { withoutValues } from './values.js';
 import { EMPTY_WORDS } from './vocabulary.js';
 
 export const CREATE = termOf('create');
+const [REMOVE, FIX] = [termOf('remove'), termOf('fix')];
 
 const GREETING = /^(?:\W{0,10}(?:hi|hey|hello|team|all|folks|there|quick question|question|so|ok|okay)\b){0,4}\W*/i;
 const QUESTION =
   /^(?:what|whats|why|how|who|whose|when|where|which|is|are|was|were|does|did|do (?:we|i|you)|has|have (?:we|you)|should)\b/i;
 const POLITE_QUESTION = /^(?:is it possible|how about|are you able|do you mind)/i;
+const QUESTION_AT_END = /[,;] (?:who|why|what|how|when|where) [^,;]*\?\s*$/i;
+const INDIRECT_QUESTION =
+  /^(?:(?:can|could|would) (?:you|someone|anyone) )?(?:please )?(?:(?:tell|remind) (?:me|us)|let (?:me|us) know|(?:i(?:'m| am| was)? )?wonder|(?:i(?:'d like| want| need) to|(?:does )?anyone) know|(?:give|get) (?:me|us) an? (?:report|summary|overview|list|update)\b)/i;
 const FORBIDDING = /^(?:please )?(?:do not|don'?t|never|no need to)\b/i;
-
-const ASKING_LAST = /[,;] (?:who|why|what|how|when|where) [^,;]*\?\s*$/i;
+const TROUBLE =
+  /\b(?:(?:is|are|was|seems?|looks?) (?:\w+ )?(?:down|slow|broken|failing|wrong|stuck)|(?:does|do|did|is|wo|ca)n['’]?t (?:work|load|start|connect|log)\w*|not working)\b/i;
+const WISH = /\b(?:please|pls|need|needs|want|can|could|would|let['’]?s|get)\b/i;
 
 /** False for a question about something, and for being told not to. */
 export function isRequest(prompt: string): boolean {
   const sentences = withoutValues(prompt)
     .split(/(?<=[.?!])\s+/)
     .map((sentence) => sentence.replace(GREETING, ''));
+  const [first = '', last = ''] = [sentences[0], sentences.at(-1)];
   const isAsking = (sentence: string): boolean => QUESTION.test(sentence) && !POLITE_QUESTION.test(sentence);
-  if (ASKING_LAST.test(prompt.slice(-200))) return false;
-  return !FORBIDDING.test(sentences[0] ?? '') && !isAsking(sentences[0] ?? '') && !isAsking(sentences.at(-1) ?? '');
+  if (FORBIDDING.test(first) || INDIRECT_QUESTION.test(first) || QUESTION_AT_END.test(prompt.slice(-200))) return false;
+  return !isAsking(first) && !isAsking(last);
 }
 
-/** The action that the prompt opens with, if it opens with one. Further on, such a word may be anything. */
+/**
+ * What the prompt wants done, where that is plain: the action that it opens with, a removal that a later clause asks
+ * for, or a repair if it only reports trouble. Elsewhere in a sentence, an action's word may be anything.
+ */
 export function actionOf(prompt: string, correct: (word: string) => string): string | undefined {
-  const [first] = plainWordsOf(withoutValues(prompt).replace(GREETING, '')).filter((word) => !EMPTY_WORDS.has(word));
-  const word = correct(first ?? '');
-  return ACTION_WORDS.has(word) ? termOf(word) : undefined;
+  const text = withoutValues(prompt).replace(GREETING, '');
+  const [opening, ...later] = text
+    .split(/[,;.!?]\s/, 20)
+    .map((clause) => correct(plainWordsOf(clause).find((word) => !EMPTY_WORDS.has(word)) ?? ''))
+    .map((word) => (ACTION_WORDS.has(word) ? termOf(word) : undefined));
+  if (opening) return opening;
+  if (later.includes(REMOVE) && /\b(?:it|them)\W*$/.test(text.slice(-20))) return REMOVE;
+  return TROUBLE.test(text) && !WISH.test(text) && later.every((action) => !action) ? FIX : undefined;
 }

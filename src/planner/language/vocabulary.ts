@@ -27,6 +27,7 @@ export const PHRASES: readonly [RegExp, string][] = [
     'remove',
   ],
   [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
+  [/^(?:please )?(?:back up|take a (?:backup|snapshot))\b/g, 'export'],
   [/\bback[- ]up/g, 'backup'],
   [/\b(log|sign)[- ]?in\b/g, 'login'],
 ];
@@ -47,6 +48,16 @@ export const ACTIONS = [
   'write draft',
   'send forward',
   'approve reject',
+  'pause suspend resume freeze',
+  'extend postpone reschedule',
+  'book reserve arrange organize organise throw',
+  'refund return',
+  'track trace measure analyze analyse test benchmark estimate',
+  'deploy release publish',
+  'merge',
+  'reset',
+  'change',
+  'remind notify announce',
 ].map(words);
 
 /** Names of one and the same thing. */
