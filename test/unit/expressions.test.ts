@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Expression } from '../../src/domain/expressions/expression.js';
 import { bind, reveal, settle, stepsRead } from '../../src/domain/expressions/late-values.js';
 import { escapeMarkers } from '../../src/domain/expressions/markers.js';
-import { slug } from '../../src/domain/expressions/slug.js';
+import { slug } from '../../src/domain/expressions/functions/slug.js';
 import { Template } from '../../src/domain/expressions/template.js';
 
 const answers = { seats: 5, share: 2.5, name: 'Ada', none: null, list: ['a', 'b'], region: 'north or south' };
@@ -55,7 +55,7 @@ describe('an expression', () => {
   it('names itself in an error', () => {
     expect(() => evaluate('answers.none.id')).toThrow('`answers.none.id`: No such key: id');
     expect(() => evaluate('1.0 / 0.0')).toThrow('JSON cannot hold');
-    expect(() => evaluate('to_json(answers)')).toThrow('to_json() is not supported');
+    expect(() => evaluate('files("./a")')).toThrow('files() is not supported');
   });
 
   it('cannot reach its own meter', () => {

@@ -1,7 +1,12 @@
 import { Environment } from '@marcbachmann/cel-js';
+import { fromCsv, fromJson } from './functions/data.js';
+import { dateAdd, dateFormat } from './functions/dates.js';
+import { slug } from './functions/slug.js';
+import { sqlIdentifier, sqlLiteral } from './functions/sql.js';
+import { replace, urlEncode } from './functions/text.js';
 import { charge, chargeFor } from './meter.js';
-import { matches } from './pattern.js';
-import { slug } from './slug.js';
+import { firstMatch, matches } from './pattern.js';
+import { toJson } from './to-json.js';
 
 /** CEL as capsules and policies write it. */
 export const written = new Environment({
@@ -9,7 +14,21 @@ export const written = new Environment({
   homogeneousAggregateLiterals: false,
   enableOptionalTypes: true,
   limits: { maxAstNodes: 20_000, maxDepth: 250, maxListElements: 5000 },
-}).registerFunction('slug(string): string', slug);
+})
+  .registerFunction('slug(string): string', slug)
+  .registerFunction('replace(string, string, string): string', replace)
+  .registerFunction(
+    'regex_extract(string, string): dyn',
+    (text: string, pattern: string) => firstMatch(pattern, text) ?? null,
+  )
+  .registerFunction('to_json(dyn): string', (value: unknown) => JSON.stringify(toJson(value)))
+  .registerFunction('from_json(string): dyn', fromJson)
+  .registerFunction('from_csv(string): dyn', fromCsv)
+  .registerFunction('url_encode(string): string', urlEncode)
+  .registerFunction('sql_literal(dyn): string', sqlLiteral)
+  .registerFunction('sql_ident(string): string', sqlIdentifier)
+  .registerFunction('date_add(string, string): string', dateAdd)
+  .registerFunction('date_format(string, string): string', dateFormat);
 
 // JSON numbers are doubles and CEL's literals are ints; people mix them without knowing.
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {

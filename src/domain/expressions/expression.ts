@@ -5,15 +5,12 @@ import { RecentMap } from '../recent-map.js';
 import { messageOf } from '../refusal.js';
 import { clipped, suggestion } from '../wording.js';
 import { instrumented, written } from './environment.js';
-import { charge, CONTAINER, ExpressionError, metered } from './meter.js';
+import { ExpressionError, metered } from './meter.js';
 import { functionsIn, instrument, referenceOf, referencesIn, type Reference } from './syntax.js';
+import { toJson } from './to-json.js';
 
 const parsed = new RecentMap<string, Expression>(10_000);
 const FUNCTIONS = new Set(written.getDefinitions().functions.map(({ name }) => name));
-const PLANNED_HELPERS =
-  'replace regex_extract to_json from_json from_csv url_encode sql_literal sql_ident date_add date_format files'.split(
-    ' ',
-  );
 
 /** One CEL expression, with a bound on what evaluating it may cost. */
 export class Expression {
@@ -30,7 +27,7 @@ export class Expression {
     const { ast } = written.parse(source);
     // Checked on what was written, so that an expression cannot call the meter's own functions.
     for (const name of functionsIn(ast).filter((each) => !FUNCTIONS.has(each))) {
-      if (PLANNED_HELPERS.includes(name)) throw new Error(`${name}() is not supported by this version of Launchgate`);
+      if (name === 'files') throw new Error(`${name}() is not supported by this version of Launchgate`);
       throw new Error(`unknown function "${name}"${suggestion(name, FUNCTIONS)}`);
     }
     this.references = referencesIn(ast);
@@ -70,18 +67,4 @@ function naming<T>(source: string, work: () => T): T {
       error instanceof ExpressionError ? error.refusal : undefined,
     );
   }
-}
-
-function toJson(value: unknown): Json {
-  charge(typeof value === 'string' ? 1 + value.length / 16 : typeof value === 'object' ? CONTAINER : 1);
-  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
-  if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
-  if (typeof value === 'number' && Number.isFinite(value)) return value;
-  if (typeof value === 'number' || typeof value === 'bigint') throw new Error(`gives ${value}, which JSON cannot hold`);
-  if (Array.isArray(value)) return value.map(toJson);
-  if (value instanceof Date) return value.toISOString();
-  if (typeof value === 'object' && [Object.prototype, null].includes(Object.getPrototypeOf(value) as object | null)) {
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item)]));
-  }
-  throw new Error('must give text, a number, true or false, null, a list or a map');
 }

@@ -1,5 +1,5 @@
 import type { Question } from '../../domain/capsule/schema.js';
-import { slug } from '../../domain/expressions/slug.js';
+import { slug } from '../../domain/expressions/functions/slug.js';
 import { isObject, type Json, type JsonObject } from '../../domain/json.js';
 import { clipped, labelOf } from '../../domain/wording.js';
 

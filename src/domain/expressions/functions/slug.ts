@@ -1,5 +1,5 @@
 import anyAscii from 'any-ascii';
-import { digestOfText } from '../digest.js';
+import { digestOfText } from '../../digest.js';
 
 /** `[a-z0-9-]`, never empty, for any script. */
 export function slug(text: string): string {
