@@ -1,36 +1,77 @@
-import { resolve } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { basename, extname, resolve } from 'node:path';
 import { Command } from 'commander';
+import type { Config } from '../platform/config/load-config.js';
+import type { Registry } from '../registry/registry.js';
 import { withServingOptions, type ServingFlags } from './serving.js';
 
+type CapsuleFlags = ServingFlags & { tenant: string };
+
 export function capsuleCommand(): Command {
-  const check = withServingOptions(new Command('check'))
+  const withTools = (name: string): Command =>
+    withServingOptions(new Command(name)).option('--tenant <name>', "whose servers' tools are meant", 'default');
+  const check = withTools('check')
     .description('load capsule files, and report each fault with its line')
     .argument('<file...>')
     .option('--json', 'print the capsules as loaded')
     .action(checkFiles);
-  return new Command('capsule').description('work with capsule files').addCommand(check);
+  const create = withTools('new')
+    .description("write a capsule that calls these tools, with questions made from the tools' schemas")
+    .argument('[file]', 'where to write it; default: standard output')
+    .requiredOption(
+      '--tool <server.tool>',
+      'a tool to call; give it once for each step',
+      (tool, tools: string[] = []) => [...tools, tool],
+    )
+    .action(writeNew);
+  const schema = new Command('schema')
+    .description('print the JSON Schema of a capsule file, for an editor')
+    .action(printSchema);
+  return new Command('capsule')
+    .description('work with capsule files')
+    .addCommand(check)
+    .addCommand(create)
+    .addCommand(schema);
 }
 
-async function checkFiles(
-  files: string[],
-  { config, dataDir, json }: ServingFlags & { json?: boolean },
-): Promise<void> {
+async function withServers<T>(
+  flags: CapsuleFlags,
+  work: (registry: Registry, config: Config) => Promise<T>,
+): Promise<T> {
+  const { withRegistry } = await import('../app/offline-registry.js');
+  const { loadConfig } = await import('../platform/config/load-config.js');
+  const config = loadConfig(flags.config, process.env);
+  return withRegistry(config, resolve(flags.dataDir), (registry) => work(registry, config));
+}
+
+async function checkFiles(files: string[], flags: CapsuleFlags & { json?: boolean }): Promise<void> {
   const { checkCapsules } = await import('../app/check-capsules.js');
   const { formatFault } = await import('../domain/yaml-file.js');
-  const { loadConfig } = await import('../platform/config/load-config.js');
-  const checked = await checkCapsules(files, loadConfig(config, process.env), resolve(dataDir));
-  for (const { source, faults, unchecked } of checked) {
+  const checked = await withServers(flags, (registry, config) => checkCapsules(registry, flags.tenant, config, files));
+  for (const { source, faults, warnings, unchecked } of checked) {
     for (const fault of faults) console.error(formatFault(fault));
+    for (const warning of warnings) console.error(formatFault({ ...warning, message: `warning: ${warning.message}` }));
     for (const reason of unchecked) console.error(`${source.name}: note: some tools were not checked: ${reason}`);
-    if (faults.length === 0 && !json) console.log(`${source.name}: ok`);
+    if (faults.length === 0 && !flags.json) console.log(`${source.name}: ok`);
   }
-  if (json)
-    console.log(
-      JSON.stringify(
-        checked.flatMap(({ capsule, faults }) => (capsule && faults.length === 0 ? [capsule] : [])),
-        null,
-        2,
-      ),
-    );
-  if (checked.some(({ faults }) => faults.length > 0)) process.exitCode = 1;
+  const sound = checked.flatMap(({ capsule, faults }) => (capsule && faults.length === 0 ? [capsule] : []));
+  if (flags.json) console.log(JSON.stringify(sound, null, 2));
+  if (sound.length < checked.length) process.exitCode = 1;
+}
+
+async function writeNew(file: string | undefined, flags: CapsuleFlags & { tool: string[] }): Promise<void> {
+  const { newCapsule } = await import('../app/new-capsule.js');
+  const name = file === undefined ? flags.tool.join(' ') : basename(file, extname(file));
+  const text = await withServers(flags, (registry) => newCapsule(registry, flags.tenant, name, flags.tool));
+  if (file === undefined) return void process.stdout.write(text);
+  await writeFile(file, text, { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
+    throw cause.code === 'EEXIST' ? new Error(`${file} exists already. Name another file.`, { cause }) : cause;
+  });
+  console.log(`Wrote ${file}.`);
+}
+
+async function printSchema(): Promise<void> {
+  const { z } = await import('zod');
+  const { CapsuleFile } = await import('../domain/capsule/schema.js');
+  console.log(JSON.stringify(z.toJSONSchema(CapsuleFile, { io: 'input', target: 'draft-07' }), null, 2));
 }

@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
+import { parse } from 'yaml';
 import { digestOf } from '../../src/domain/digest.js';
+import { schemaFaults } from '../../src/domain/tool-schema.js';
 import { inline, refusal, statuses, step, stepOf } from '../support/plans.js';
 import { useSystem } from '../support/system.js';
 import { until } from '../support/until.js';
@@ -215,6 +217,29 @@ describe('capsule files', () => {
       'typo.yaml:2:14: tool: the server "widgets" offers no tool "mkae"; did you mean "make"?',
       'typo.yaml:5:5: with: widgets.tally would refuse its arguments: "count" must be integer',
       'missing.yaml:1:1: there is no such file',
+    ]);
+  });
+
+  it('are written from tools, ready to run, and checked with warnings', async () => {
+    const write = () =>
+      system.cli(['capsule', 'new', 'capsules/Make-Two.yaml', '--tool', 'widgets.make', '--tool', 'widgets.tally']);
+    expect([write().status, write().stderr]).toEqual([0, expect.stringContaining('exists already')]);
+    const { status, stderr } = system.cli(['capsule', 'check', 'capsules/Make-Two.yaml']);
+    expect([status, ...stderr.trim().split('\n')]).toEqual([
+      0,
+      expect.stringMatching(/:\d+:5: warning: .*widgets\.make is not safe to repeat.*add "reconcile"/),
+      expect.stringMatching(/:\d+:5: warning: .*add "undo"/),
+    ]);
+    await until('the new capsule', () => offered('make_two'));
+    const plan = await system.api.launch({ capsule: 'make_two', answers: { make_name: 'one', tally_count: '2' } });
+    expect(system.calls(plan).map(({ args }) => args)).toEqual([{ name: 'one' }, { count: 2 }]);
+  });
+
+  it('have a JSON Schema that takes a sound one, and not a misspelt one', () => {
+    const schema = JSON.parse(system.cli(['capsule', 'schema']).stdout);
+    expect(schemaFaults(schema, { ...parse(GARDEN), risks: [{ when: true, text: 'Always.' }] })).toEqual([]);
+    expect(schemaFaults(schema, { steps: [{ id: 'a', tool: 's.t', wiht: {} }] })).toEqual([
+      expect.stringContaining('did you mean "with"?'),
     ]);
   });
 

@@ -2,40 +2,60 @@ import { bind } from '../expressions/late-values.js';
 import type { Fault } from '../faults.js';
 import { own, type JsonObject, type Path } from '../json.js';
 import { schemaFaults } from '../tool-schema.js';
-import type { Toolbox } from '../tool.js';
+import type { Tool, Toolbox } from '../tool.js';
 import { suggestion } from '../wording.js';
-import type { Capsule } from './schema.js';
+import type { Capsule, Step } from './schema.js';
 import { splitTool } from './structure.js';
 
+export interface ToolCheck {
+  faults: Fault[];
+  warnings: Fault[];
+  /** Why a server could not be asked. */
+  unchecked: string[];
+}
+
 /** Tool names and arguments, against the servers that can be reached. Whatever an expression gives is taken on trust. */
-export function toolFaults(capsule: Capsule, toolbox: Toolbox): { faults: Fault[]; unchecked: string[] } {
+export function checkTools(capsule: Capsule, toolbox: Toolbox): ToolCheck {
   const faults: Fault[] = [];
+  const warnings: Fault[] = [];
   const unchecked = new Set<string>();
-  const check = (
-    { tool: named, with: args }: { tool: string; with: JsonObject },
-    path: Path,
-    mustRead = false,
-  ): void => {
+  const check = ({ tool: named, with: args }: { tool: string; with: JsonObject }, path: Path): Tool | undefined => {
     const [role, name] = splitTool(named);
     const server = own(capsule.tool_preferences, role)?.preferred ?? role;
     const offer = toolbox.get(server);
     if (offer?.status !== 'available') return void unchecked.add(offer?.reason ?? server);
     const tool = offer.tools.get(name);
-    const at = (key: string, message: string): void => void faults.push({ path: [...path, key], message });
+    const at = (key: string, message: string): undefined => void faults.push({ path: [...path, key], message });
     if (!tool)
       return at('tool', `the server "${server}" offers no tool "${name}"${suggestion(name, offer.tools.keys())}`);
-    if (mustRead && tool.effect !== 'read') at('tool', `reconcile needs a read-only tool, and ${tool.name} is not`);
     for (const fault of schemaFaults(tool.input_schema, bind(args, {}), { allowLate: true })) {
       at('with', `${tool.name} would refuse its arguments: ${fault}`);
     }
+    return tool;
   };
+
   for (const [index, module] of capsule.modules.entries()) {
     for (const [at, step] of module.steps.entries()) {
       const path = ['modules', index, 'steps', at];
-      check(step, path);
+      const tool = check(step, path);
+      if (tool) warnings.push(...hazardsOf(step, tool).map((message) => ({ path: [...path, 'tool'], message })));
       if (step.undo) check(step.undo, [...path, 'undo']);
-      if (step.reconcile) check(step.reconcile, [...path, 'reconcile'], true);
+      const looker = step.reconcile && check(step.reconcile, [...path, 'reconcile']);
+      if (looker && looker.effect !== 'read') {
+        faults.push({
+          path: [...path, 'reconcile', 'tool'],
+          message: `reconcile needs a read-only tool, and ${looker.name} is not`,
+        });
+      }
     }
   }
-  return { faults, unchecked: [...unchecked] };
+  return { faults, warnings, unchecked: [...unchecked] };
+}
+
+function hazardsOf({ reconcile, undo }: Step, { name, effect, repeatable }: Tool): string[] {
+  const hazards = [
+    !repeatable && !reconcile && `${name} is not safe to repeat, so a lost answer waits for a person; add "reconcile"`,
+    effect !== 'read' && !undo && `${name} changes something that cannot be taken back; add "undo"`,
+  ];
+  return hazards.filter((hazard) => hazard !== false);
 }

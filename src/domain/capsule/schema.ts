@@ -20,7 +20,9 @@ export const Id = z
   });
 
 /** A bare CEL expression. YAML makes `when: false` a boolean, which means the same. */
-export const Condition = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), z.string());
+export const Condition = z
+  .union([z.string(), z.boolean()], { error: 'must be an expression, as text' })
+  .transform(String);
 
 const ToolName = z.string().regex(/^[^.\s]+\.\S+$/, { error: 'write a tool as <server>.<tool>' });
 const Scalar = z.union([z.string(), z.number(), z.boolean()]);

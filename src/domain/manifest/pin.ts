@@ -63,7 +63,8 @@ export class Pins {
     return { tool: name, args, tool_hash, effect, effect_declared, repeatable, unattended, cost, tokens, fail_when };
   }
 
-  private find(name: string): Tool | undefined {
+  /** Undefined, with a problem, for a tool that cannot be used. */
+  find(name: string): Tool | undefined {
     const [server, toolName] = splitTool(name);
     const offer = this.toolbox.get(server) ?? { status: 'not_configured', reason: `there is no server "${server}"` };
     if (offer.status !== 'available') {
