@@ -1,7 +1,16 @@
 import 'reflect-metadata';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { DataSource, DefaultNamingStrategy, MigrationExecutor, type DataSourceOptions, type Table } from 'typeorm';
+import {
+  DataSource,
+  DefaultNamingStrategy,
+  MigrationExecutor,
+  QueryRunnerAlreadyReleasedError,
+  QueryRunnerProviderAlreadyReleasedError,
+  TransactionNotStartedError,
+  type DataSourceOptions,
+  type Table,
+} from 'typeorm';
 import { messageOf } from '../domain/refusal.js';
 import type { Logger } from './log.js';
 
@@ -34,6 +43,7 @@ export async function openDatabase(url: string, schema: Schema, log: Logger): Pr
     connectTimeoutMS: 10_000,
     extra: {
       keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
       lock_timeout: 15_000,
       idle_in_transaction_session_timeout: 10_000,
       statement_timeout: 60_000,
@@ -63,17 +73,24 @@ export async function assertMigrated(database: DataSource): Promise<void> {
   if (pending.length > 0) throw new Error('The database is not up to date. Run `launchgate migrate` first.');
 }
 
-/** Connection lost, server starting or stopping, out of resources, or a lock or deadlock that may pass. */
-const PASSING_CODE = /^(08|53|57P|40|55P03|25P03|25006|E[A-Z_]+$)/;
-const PASSING_MESSAGE =
-  /connection (terminated|error)|timeout|not queryable|runner already released|transaction is not started/i;
+/** Connection lost, server starting or stopping, out of resources, or a lock, deadlock or slow statement that may pass. */
+const PASSING_CODE = /^(08|53|57P|57014|40|55P03|25P03|25006|E[A-Z_]+$)/;
+/** The driver gives these no code. */
+const PASSING_MESSAGE = /^(connection terminated|timeout (exceeded|expired)|client .* is not queryable)/i;
+/** What TypeORM throws in place of the cause, once a connection has been lost between two statements. */
+const AFTER_LOSS = [
+  TransactionNotStartedError,
+  QueryRunnerAlreadyReleasedError,
+  QueryRunnerProviderAlreadyReleasedError,
+];
 
 export function isDatabaseAway(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   const { code } = error as { code?: unknown };
   return (
     (typeof code === 'string' && !code.startsWith('ERR_') && PASSING_CODE.test(code)) ||
-    PASSING_MESSAGE.test(error.message)
+    PASSING_MESSAGE.test(error.message) ||
+    AFTER_LOSS.some((kind) => error instanceof kind)
   );
 }
 
