@@ -58,6 +58,7 @@ export async function startWorker(
   });
   teardown.add({
     stop: async () => {
+      log.info('worker stopping; its calls in flight are finished first');
       if (worker.getState() === 'RUNNING') worker.shutdown();
       await steps.stop();
       await within(

@@ -16,6 +16,9 @@ export interface Command {
 /** Well above the limit on a result, so that one that is too large is refused as such, and not taken for lost. */
 const MOST_MESSAGE_BYTES = 16 * LIMITS.resultBytes;
 
+/** Its input ends only when this process does, even by `kill -9`. It then ends the process group that it was given. */
+const WATCHDOG = 'read -r line; sleep 1; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
+
 /** Unlike the SDK's, it ends the server's whole process tree, and knows when it has ended. */
 export class StdioTransport implements Transport {
   onclose?: () => void;
@@ -35,14 +38,20 @@ export class StdioTransport implements Transport {
     const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
     await once(child, 'spawn');
     this.child = child;
+    const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'launchgate-watchdog', String(child.pid)], {
+      env: { PATH: process.env.PATH },
+      stdio: ['pipe', 'ignore', 'ignore'],
+      detached: true,
+    });
     const buffer = new ReadBuffer({ maxBufferSize: MOST_MESSAGE_BYTES });
     child.stdout.on('data', (chunk: Buffer) => this.receive(buffer, chunk));
     child.stderr.on('data', (chunk: Buffer) => (this.stderrTail = (this.stderrTail + chunk.toString()).slice(-2000)));
-    for (const emitter of [child, child.stdin]) emitter.on('error', (error: Error) => this.onerror?.(error));
+    for (const emitter of [child, child.stdin, watchdog]) emitter.on('error', (error: Error) => this.onerror?.(error));
     const drained = new Promise((resolve) => child.stdout.once('close', resolve));
     this.ended = new Promise((resolve) => child.once('exit', resolve)).then(async () => {
       for (let waits = 0; this.signal('SIGKILL') && waits < 50; waits++) await sleep(20);
       this.hasEnded = !this.signal(0);
+      watchdog.kill('SIGKILL');
       await within(1000, drained);
       this.child = undefined;
       this.onclose?.();
