@@ -25,6 +25,7 @@ export class Waker {
   private readonly limit = pLimit(16);
   private readonly delivering = new Set<Promise<unknown>>();
   private sweeper?: Stoppable;
+  private isStopping = false;
 
   constructor(
     private readonly plans: Plans,
@@ -38,6 +39,7 @@ export class Waker {
   }
 
   async stop(): Promise<void> {
+    this.isStopping = true;
     this.plans.off('owed', this.wakeSoon);
     await Promise.all([this.sweeper?.stop(), ...this.delivering]);
   }
@@ -50,7 +52,7 @@ export class Waker {
   };
 
   private async sweep(): Promise<void> {
-    await allOrFirstFailure([this.deliver('true', []), this.checkSome()]);
+    await allOrFirstFailure([this.deliver('true', []), this.checkUntilWell()]);
   }
 
   private async deliver(condition: string, parameters: unknown[]): Promise<void> {
@@ -92,15 +94,20 @@ export class Waker {
         }),
       );
     } catch (error) {
-      if (error instanceof WorkflowExecutionAlreadyStartedError) return this.check(run);
+      if (error instanceof WorkflowExecutionAlreadyStartedError) return void (await this.check(run));
       if (error instanceof WorkflowNotFoundError && run.state === 'finished') return;
       this.temporal.forgetAttributes();
       throw error;
     }
   }
 
-  /** Asks Temporal about the unfinished runs that it was asked about longest ago. */
-  private async checkSome(): Promise<void> {
+  /** A Temporal that has lost one workflow has probably lost all, so finding one hastens the search. */
+  private async checkUntilWell(): Promise<void> {
+    while (!this.isStopping && (await this.checkSome()));
+  }
+
+  /** Asks Temporal about the unfinished runs that it was asked about longest ago. Returns whether any had ended. */
+  private async checkSome(): Promise<boolean> {
     const runs = await this.plans.database.query<Run[]>(
       `WITH oldest AS (
          UPDATE project_plan_runs SET checked_at = now() WHERE (plan_id, number) IN (
@@ -111,16 +118,20 @@ export class Waker {
        ${RUNS} JOIN oldest USING (plan_id, number)`,
       [CHECKS_IN_A_SWEEP],
     );
-    await this.each(runs, (run) => this.check(run));
+    let anyEnded = false;
+    await this.each(runs, async (run) => {
+      if (await this.check(run)) anyEnded = true;
+    });
+    return anyEnded;
   }
 
-  /** A workflow that is gone is started again. One that a person ended waits for `resume`. */
-  private async check({ plan_id, number, workflow_id }: Run): Promise<void> {
+  /** A workflow that is gone is started again. One that a person ended waits for `resume`. Returns whether it had ended. */
+  private async check({ plan_id, number, workflow_id }: Run): Promise<boolean> {
     const status = await this.temporal
       .briefly((client) => client.workflow.getHandle(workflow_id).describe())
       .then(({ status }) => status.name)
       .catch((error: unknown) => (error instanceof WorkflowNotFoundError ? 'LOST' : Promise.reject(error as Error)));
-    if (status === 'RUNNING' || status === 'CONTINUED_AS_NEW') return;
+    if (status === 'RUNNING' || status === 'CONTINUED_AS_NEW') return false;
 
     await this.plans.change('system:sweeper', plan_id, async (change) => {
       const run = await change.run(number);
@@ -136,6 +147,7 @@ export class Waker {
       });
       await new RunLedger(change, run).conclude();
     });
+    return true;
   }
 
   private each(runs: readonly Run[], work: (run: Run) => Promise<void>): Promise<void> {
