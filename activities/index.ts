@@ -6,14 +6,14 @@ import type { Surveyor } from '../src/runs/surveyor.js';
 const HEARTBEAT_MS = 2000;
 
 export interface Activities {
-  survey: (run: RunKey, known: number) => Promise<Survey>;
+  survey: (run: RunKey, inFlight: number) => Promise<Survey>;
   run_step: (run: RunKey, step: string) => Promise<Report>;
 }
 
 export function createActivities(steps: StepRunner, surveyor: Surveyor): Activities {
   return {
-    survey: (run, known) =>
-      alive(surveyor.survey(run, Context.current().info.workflowExecution?.workflowId ?? '', known)),
+    survey: (run, inFlight) =>
+      alive(surveyor.survey(run, Context.current().info.workflowExecution?.workflowId ?? '', inFlight)),
     run_step: ({ plan_id, run }, id) => alive(steps.run({ plan_id, run, id })),
   };
 }

@@ -24,6 +24,8 @@ const ACTIVITY: ActivityOptions = {
 
 /** History is cut at the first idle moment past the first length. Past the second, calls in flight are waited for. */
 const HISTORY = { cutWhenIdle: 2000, cutSoon: 8000 };
+/** Temporal limits a history's bytes too, so this many count as one event. */
+const BYTES_AN_EVENT = 2048;
 
 /** Dispatches what the rows say is due, keeps the timers, and waits. It decides nothing. */
 export async function project_launch(run: RunKey): Promise<string> {
@@ -39,7 +41,7 @@ export async function project_launch(run: RunKey): Promise<string> {
   setHandler(defineSignal(LOOK_AGAIN), () => void (mustLook = true));
 
   const dispatch = ({ id, title }: { id: string; title: string }): void => {
-    proxyActivities<Activities>({ ...ACTIVITY, summary: asMarkdownText(title.slice(0, 90).toWellFormed()) })
+    proxyActivities<Activities>({ ...ACTIVITY, summary: asMarkdownText(title) })
       .run_step(run, id)
       .then((report) => {
         agenda.inFlight.delete(id);
@@ -56,7 +58,7 @@ export async function project_launch(run: RunKey): Promise<string> {
       hasMore ||= report.look_again;
       mustLook ||= agenda.size === 0;
     }
-    const { historyLength } = workflowInfo();
+    const historyLength = Math.max(workflowInfo().historyLength, workflowInfo().historySize / BYTES_AN_EVENT);
     const isDraining = latest?.is_over === true || historyLength > HISTORY.cutSoon;
     if (agenda.inFlight.size === 0) {
       if (latest?.is_over) return latest.status;
@@ -67,10 +69,12 @@ export async function project_launch(run: RunKey): Promise<string> {
     const hasRoom = !isDraining && agenda.inFlight.size < parallel;
     if (!isDraining && (mustLook || (hasMore && hasRoom) || deadline <= Date.now())) {
       mustLook = false;
-      const known = agenda.size;
       // What finishes during the survey adds to the agenda, and must not be forgotten with it.
       agenda.forgetWaiting();
-      const survey = await proxyActivities<Activities>({ ...ACTIVITY, summary: 'Read what is due' }).survey(run, known);
+      const survey = await proxyActivities<Activities>({ ...ACTIVITY, summary: 'Read what is due' }).survey(
+        run,
+        agenda.inFlight.size,
+      );
       agenda.add(survey.due, Date.now());
       [latest, hasMore, parallel] = [survey, survey.look_again, survey.parallel_steps];
       deadline = Date.now() + (survey.deadline_in_ms ?? Infinity);

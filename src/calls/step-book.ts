@@ -8,7 +8,7 @@ import type { Move, Outcome, Tries } from '../domain/run/one-step.js';
 import { ACTIVE, HELD } from '../domain/run/states.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
-import { reportOf } from '../plans/report.js';
+import { reportOf, waitOf } from '../plans/report.js';
 import { readTask, type StepKey } from '../plans/results.js';
 import { budgetOf, objectionTo } from '../plans/review.js';
 import { RunLedger, type StepDetails } from '../plans/run-ledger.js';
@@ -175,10 +175,6 @@ export class StepBook {
       });
     });
   }
-}
-
-export function waitOf({ not_before }: TaskRow, now: Date): number {
-  return Math.max(0, (not_before?.getTime() ?? 0) - now.getTime());
 }
 
 /** The compare of compare-and-set. A claim's token is never used twice, so it stands for the attempt. */

@@ -5,7 +5,7 @@ import type { Report } from '../domain/run/messages.js';
 import type { Outcome } from '../domain/run/one-step.js';
 import { ACTIVE } from '../domain/run/states.js';
 import type { Plans } from '../plans/plans.js';
-import { reportOf } from '../plans/report.js';
+import { reportOf, waitOf } from '../plans/report.js';
 import type { StepKey } from '../plans/results.js';
 import type { Secrets } from '../plans/vault.js';
 import { UnknownKey } from '../platform/cipher.js';
@@ -15,7 +15,7 @@ import { within } from '../platform/timers.js';
 import { judgeResult } from './judge-result.js';
 import { lookArguments, verdictOfLook } from './reconcile.js';
 import { intentOf, readInputs, readSituation, type Inputs, type Situation } from './situation.js';
-import { waitOf, type Claim, type Entry, type StepBook } from './step-book.js';
+import type { Claim, Entry, StepBook } from './step-book.js';
 import type { ReadyCall, ToolCaller } from './tool-caller.js';
 
 /** How long a request stays open after its step's timeout. */

@@ -1,11 +1,23 @@
 import { MOST_DUE, type DueStep, type Report } from '../domain/run/messages.js';
 import { countOf } from '../domain/run/outlook.js';
 import { HELD, PASSED } from '../domain/run/states.js';
-import type { PlanRow, RunRow } from './tables/index.js';
+import { clipped } from '../domain/wording.js';
+import type { PlanRow, RunRow, TaskRow } from './tables/index.js';
+
+/** A title may be of any length, and a payload in Temporal may not. */
+const LONGEST_TITLE = 90;
+
+export function dueStep({ id, title, wait_ms }: DueStep): DueStep {
+  return { id, title: clipped(title, LONGEST_TITLE), wait_ms: wait_ms || undefined };
+}
+
+export function waitOf({ not_before }: Pick<TaskRow, 'not_before'>, now: Date): number {
+  return Math.max(0, (not_before?.getTime() ?? 0) - now.getTime());
+}
 
 export function reportOf(plan: PlanRow, { state, counts, outcome }: RunRow, due: readonly DueStep[]): Report {
   return {
-    due: due.slice(0, MOST_DUE),
+    due: due.slice(0, MOST_DUE).map(dueStep),
     look_again: due.length > MOST_DUE,
     is_over: state === 'finished' || state === 'interrupted',
     status: outcome ?? plan.status,

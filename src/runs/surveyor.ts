@@ -2,7 +2,7 @@ import { durationMs } from '../domain/duration.js';
 import { MOST_DUE, type RunKey, type Survey } from '../domain/run/messages.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
-import { reportOf } from '../plans/report.js';
+import { dueStep, reportOf, waitOf } from '../plans/report.js';
 import { RunLedger } from '../plans/run-ledger.js';
 import type { RunRow, TaskRow } from '../plans/tables/index.js';
 import type { Config } from '../platform/config/load-config.js';
@@ -14,8 +14,8 @@ export class Surveyor {
     private readonly config: Config,
   ) {}
 
-  /** `known` is how many steps the workflow has in hand; it is told of those and some more. */
-  survey(key: RunKey, workflowId: string, known: number): Promise<Survey> {
+  /** `inFlight` is how many steps the workflow has dispatched; it is told of that many and some more, soonest first. */
+  survey(key: RunKey, workflowId: string, inFlight: number): Promise<Survey> {
     const { parallel_steps, attention_within } = this.config.file.runs;
     return this.plans.change('system:worker', key.plan_id, async (change) => {
       const run = await change.run(key.run);
@@ -33,22 +33,23 @@ export class Surveyor {
       }
       await ledger.conclude();
 
-      const limit = known + MOST_DUE;
+      const limit = inFlight + MOST_DUE;
       const active = await change.sql.query<Pick<TaskRow, 'id' | 'title' | 'not_before'>[]>(
         `SELECT id, title, not_before FROM project_plan_tasks
          WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'running', 'checking')
-         ORDER BY state = 'ready', not_before NULLS FIRST, position LIMIT $3`,
-        [key.plan_id, key.run, limit + 1],
+         ORDER BY greatest(not_before, $4), state = 'ready', position LIMIT $3`,
+        [key.plan_id, key.run, limit + 1, change.now],
       );
-      const due = active.slice(0, limit).map(({ id, title, not_before }) => {
-        return { id, title, ...(not_before && { wait_ms: not_before.getTime() - change.now.getTime() }) };
-      });
+      const due = active.map((task) => dueStep({ ...task, wait_ms: waitOf(task, change.now) }));
+      const [firstLeftOut] = due.splice(limit);
+      // Steps in a backoff are left out until their time, or a report would grow with the run.
+      const lookIn = Math.min(deadlineIn() ?? Infinity, firstLeftOut?.wait_ms ?? Infinity);
       return {
         ...reportOf(change.plan, run, []),
         due,
-        look_again: active.length > limit,
+        look_again: firstLeftOut !== undefined && firstLeftOut.wait_ms === undefined,
         parallel_steps,
-        deadline_in_ms: deadlineIn(),
+        deadline_in_ms: lookIn === Infinity ? undefined : lookIn,
       };
     });
   }
