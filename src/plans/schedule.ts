@@ -8,6 +8,9 @@ import { TaskRow, WaitRow, type RunRow } from './tables/index.js';
 /** What every node with no other dependency waits for. */
 export const START = ':start';
 
+/** Up to this many nodes, a lookup that passes over all of a run's rows costs too little to matter. */
+const SMALL_RUN = 200;
+
 export function newTask(
   { part }: PlanChange,
   run: RunRow,
@@ -36,6 +39,12 @@ export async function storeWaits({ sql, part }: PlanChange, run: RunRow, schedul
   });
   await sql.delete(WaitRow, { plan_id: part.plan_id, run: run.number });
   await insertRows(sql, WaitRow, rows);
+  // Until its statistics know the plan, Postgres expects one row of it, and passes over all of them to find each step.
+  if (rows.length > SMALL_RUN) {
+    await sql.query(
+      'ANALYZE (SKIP_LOCKED) project_plan_tasks (plan_id, run, id, name, state, effect_id), project_plan_waits (plan_id, run, id)',
+    );
+  }
 }
 
 /** Counts a node as done, and returns the steps and modules that now wait for nothing. Each edge is passed once. */
