@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const ANSWER_WITHIN_MS = 120_000;
+
+/** The HTTP API, with the admin key. */
+export class Client {
+  /** Replies of HTTP 500. An outage is a 503; this is a fault of the product. */
+  internalErrors = [];
+
+  constructor(url, key) {
+    Object.assign(this, { url, key });
+  }
+
+  /** The status is 0 if no answer came. */
+  async send(method, path, body, headers = {}) {
+    try {
+      const response = await fetch(this.url + path, {
+        method,
+        headers: { authorization: `Bearer ${this.key}`, 'content-type': 'application/json', ...headers },
+        body: body && JSON.stringify(body),
+        signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+      });
+      if (response.status === 500) this.internalErrors.push(`${method} ${path}`);
+      return { status: response.status, body: await response.json() };
+    } catch (error) {
+      return { status: 0, body: { detail: error.message } };
+    }
+  }
+
+  async ok(method, path, body) {
+    const reply = await this.send(method, path, body);
+    if (reply.status === 0 || reply.status >= 300)
+      throw new Error(`${method} ${path} answered ${reply.status}: ${JSON.stringify(reply.body).slice(0, 1000)}`);
+    return reply.body;
+  }
+
+  async all(path) {
+    const items = [];
+    let page;
+    do {
+      page = await this.ok('GET', `${path}?limit=1000${page ? `&cursor=${page.next_cursor}` : ''}`);
+      items.push(...page.items);
+    } while (page.next_cursor);
+    return items;
+  }
+
+  analyze = (body) => this.ok('POST', '/v1/projects/analyze', body);
+  approve = ({ plan_id, digest }) => this.ok('POST', `/v1/projects/${plan_id}/approve`, { digest });
+  read = ({ plan_id }) => this.ok('GET', `/v1/projects/${plan_id}`);
+  events = ({ plan_id }) => this.all(`/v1/projects/${plan_id}/events`);
+
+  /** The plan once it has ended or needs a person. It asks the list, which does not grow with the plan. */
+  async atRest(plan, withinMs = 120_000) {
+    for (const deadline = Date.now() + withinMs; Date.now() < deadline; await sleep(200)) {
+      const { status } = (await this.all('/v1/projects')).find(({ plan_id }) => plan_id === plan.plan_id);
+      if (status !== 'approved' && status !== 'executing') return this.read(plan);
+    }
+    throw new Error(`plan ${plan.plan_id} is still running after ${withinMs / 1000} s`);
+  }
+}
