@@ -35,7 +35,8 @@ function measure(definition, count) {
     const plan = await client.approve(await client.analyze({ prompt: 'Size', definition }));
     const planningMs = performance.now() - begun;
     const running = client.atRest(plan, RUN_WITHIN_MS);
-    let [done, mib] = [undefined, 0];
+    let done;
+    let mib = 0;
     while (!(done = await Promise.race([running, sleep(500)]))) mib = Math.max(mib, await residentMiB(workers[0].pid));
     if (done.status !== 'completed' || ledger.calls().length !== count)
       throw new Error(`the plan is ${done.status} after ${ledger.calls().length} calls; see ${stack.folder}`);
