@@ -79,18 +79,20 @@ export class Faults {
     await part.signal(kind === 'pause' ? 'SIGSTOP' : 'SIGKILL');
     const stillOpen = this.stack.ledger.openCalls();
     const hit = calls.filter((call) => stillOpen.includes(call)).map(({ call }) => call);
-    this.struck.push({ at, part: part.name, target, kind, ms, calls: hit });
+    const fault = { at, part: part.name, target, kind, ms, calls: hit };
+    this.struck.push(fault);
 
     if (kind === 'pause') {
       await sleep(ms);
       await part.signal('SIGCONT');
       if (holdsCalls) this.#countPaused(-1);
-      return;
+    } else {
+      await part.kill();
+      if (kind === 'wipe') await this.stack.wipeTemporal();
+      await sleep(ms / 4);
+      await part.start();
     }
-    await part.kill();
-    if (kind === 'wipe') await this.stack.wipeTemporal();
-    await sleep(ms / 4);
-    await part.start();
+    fault.backAt = Date.now();
   }
 
   #countPaused(change) {

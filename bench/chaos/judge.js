@@ -28,7 +28,7 @@ export function judge({ plans, calls, faults, crashes, internalErrors }) {
     return starts.length >= (callsFor.get(entry)?.length ?? 0) && shown === receiptOf(step);
   };
   const unknown = plans.flatMap((plan) => ofType(plan, 'step.unknown')).length;
-  const hit = new Set(faults.flatMap((fault) => fault.calls)).size;
+  const hit = callsHit({ plans, faults });
   const entries = (list) => list.map(({ entry }) => entry);
   const ids = (list) => list.map(({ plan_id }) => plan_id);
 
@@ -44,6 +44,19 @@ export function judge({ plans, calls, faults, crashes, internalErrors }) {
     'no process ended by itself': crashes,
     'no internal error': internalErrors,
   };
+}
+
+/**
+ * A call is in flight from its `step.started` to its step's next event. The tool server's log sees only a part of that:
+ * not a call that dies on its way there, nor an answer that dies on its way back. The API has no part in a call.
+ */
+export function callsHit({ plans, faults }) {
+  const outages = faults.filter(({ target }) => target !== 'api');
+  const isHit = (start, events) => {
+    const end = events.find(({ seq, data }) => seq > start.seq && data?.step_id === start.data.step_id);
+    return outages.some(({ at, backAt }) => backAt >= Date.parse(start.at) && (!end || at <= Date.parse(end.at)));
+  };
+  return plans.flatMap((plan) => ofType(plan, 'step.started').filter((start) => isHit(start, plan.events))).length;
 }
 
 export function ofType({ events }, type) {

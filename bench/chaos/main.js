@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeMachine } from '../stack/machine.js';
 import { withStack } from '../stack/stack.js';
-import { groupBy, judge, ofType } from './judge.js';
+import { callsHit, groupBy, judge, ofType } from './judge.js';
 import { FULL_RUN, runChaos } from './run-chaos.js';
 
 const FLAGS = ['seed', 'plans', 'faults', 'minutes'];
@@ -41,7 +41,8 @@ const figures = {
   ...Object.fromEntries(
     [...groupBy(hits, ({ target, kind }) => `  ${target}: ${kind}`)].map(([name, { length }]) => [name, length]).sort(),
   ),
-  'calls hit': new Set(hits.flatMap((fault) => fault.calls)).size,
+  'calls hit': callsHit(evidence),
+  '  open at the tool server': new Set(hits.flatMap((fault) => fault.calls)).size,
   'steps that became unknown': count('step.unknown'),
   '  settled by a late answer': count('step.completed', ({ late }) => late),
   '  marked done': count('step.resolved', ({ action }) => action === 'mark_done'),
