@@ -29,6 +29,14 @@ class PostgresNames extends DefaultNamingStrategy {
   }
 }
 
+/** Between the pool and TypeORM nobody listens to a connection, and an unheard error ends the process. Its next statement fails instead. */
+class HeardClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.on('error', () => undefined);
+  }
+}
+
 export async function openDatabase(url: string, schema: Schema, log: Logger): Promise<DataSource> {
   const database = new DataSource({
     type: 'postgres',
@@ -42,6 +50,7 @@ export async function openDatabase(url: string, schema: Schema, log: Logger): Pr
     // Left alone, the pool waits for ever, and a paused process holds its plan's lock for ever.
     connectTimeoutMS: 10_000,
     extra: {
+      Client: HeardClient,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       lock_timeout: 15_000,

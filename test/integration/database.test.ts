@@ -72,6 +72,15 @@ describe('a write that must not be lost', () => {
     expect(tries).toBe(2);
   });
 
+  it('is not lost with its process when a connection breaks as it leaves the pool', async () => {
+    const client = await database.driver.master.connect();
+    const ended = new Promise((resolve) => client.once('end', resolve));
+    await cut(client.processID);
+    await ended;
+    await expect(client.query('SELECT 1')).rejects.toThrow('not queryable');
+    client.release(true);
+  });
+
   it('is not made again after an error that would only recur', async () => {
     await expect(persist(log, () => database.query('SELECT timeout FROM project_plans'))).rejects.toThrow('"timeout"');
   });
