@@ -17,6 +17,8 @@ export interface Endpoint {
   transport: Transport;
   /** Where calls go, for the tool's pin. Headers and `env` are left out, so that a credential can be rotated. */
   address: Json;
+  /** Whatever in its settings may be a credential, whether written out or read from a variable. */
+  credentials: string[];
 }
 
 export async function inProcessEndpoint(server: InProcessServer): Promise<Endpoint> {
@@ -24,7 +26,7 @@ export async function inProcessEndpoint(server: InProcessServer): Promise<Endpoi
   if (obstacle) throw new Error(obstacle);
   const [transport, serverSide] = InMemoryTransport.createLinkedPair();
   await server.createServer().connect(serverSide);
-  return { transport, address: 'built-in' };
+  return { transport, address: 'built-in', credentials: [] };
 }
 
 /** Reads the server's credentials afresh. */
@@ -33,14 +35,27 @@ export function configuredEndpoint(server: ServerConfig, variables: Variables, f
   if (server.command !== undefined) {
     const [command, args] = [fill(server.command), server.args.map(fill)];
     const cwd = resolve(folder, fill(server.cwd ?? '.'));
-    return {
-      transport: new StdioTransport({ command, args, cwd, env: mapValues(server.env, fill) }),
-      address: [command, ...args],
-    };
+    const env = mapValues(server.env, fill);
+    const credentials = [...variables.values, ...Object.values(env), ...args.flatMap(credentialsIn)];
+    return { transport: new StdioTransport({ command, args, cwd, env }), address: [command, ...args], credentials };
   }
   if (server.url === undefined) throw new Error('give it a "command" or a "url"');
   const url = fill(server.url);
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new Error('its "url" must start with http:// or https://');
-  return { transport: new HttpTransport(url, mapValues(server.headers, fill)), address: url };
+  if (new URL(url).username || new URL(url).password)
+    throw new Error('its "url" may not hold a user or a password; send them in "headers"');
+  const headers = mapValues(server.headers, fill);
+  const tokens = Object.values(headers).map((value) => value.replace(/^(Bearer|Basic|Token) +/i, ''));
+  return {
+    transport: new HttpTransport(url, headers),
+    address: url,
+    credentials: [...variables.values, ...tokens, ...credentialsIn(url)],
+  };
+}
+
+function credentialsIn(address: string): string[] {
+  if (!URL.canParse(address)) return [];
+  const { password, searchParams } = new URL(address);
+  return [password, ...searchParams.values()];
 }

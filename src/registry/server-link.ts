@@ -78,7 +78,7 @@ export class ServerLink {
       ? await inProcessEndpoint(inProcess)
       : configuredEndpoint(settings, variables, this.config.folder);
     if (this.isClosed) throw new Error('Launchgate is stopping');
-    const mask = new Mask(variables.values.filter(({ length }) => length >= SHORTEST_CREDENTIAL));
+    const mask = new Mask(endpoint.credentials.filter(({ length }) => length >= SHORTEST_CREDENTIAL));
     const connection = new Connection(name, settings, endpoint, mask, (closed) => this.connections.delete(closed));
     this.connections.add(connection);
     try {

@@ -21,6 +21,12 @@ const system = useSystem({
       mcpServers: {
         files: { type: 'stdio', command: process.execPath, args: [FILESYSTEM_SERVER, './out'] },
         remote: { type: 'http', url: `http://127.0.0.1:${httpPort}/mcp` },
+        pasted: { url: `http://svc:literal-password@127.0.0.1:${httpPort}/mcp` },
+        leaky: {
+          command: process.execPath,
+          args: ['-e', 'console.error("bad token", process.env.TOKEN)'],
+          env: { TOKEN: 'literal-token' },
+        },
         locked: { url: `http://127.0.0.1:${httpPort}/mcp`, headers: { Authorization: 'Bearer ${NO_SUCH_TOKEN}' } },
       },
     };
@@ -211,6 +217,15 @@ describe('the registry', () => {
       { code: 'unknown_tool', message: 'the server "widgets" offers no tool "mkae"; did you mean "make"?' },
     ]);
     expect(refusal(await system.api.act(plan, 'approve', { digest: plan.digest }))).toEqual([422, 'not_ready']);
+  });
+
+  it('says why a server cannot be used, without a credential that is written out in its settings', async () => {
+    const reasons = Object.fromEntries((await system.api.all('/v1/servers')).map(({ name, reason }) => [name, reason]));
+    expect([reasons.pasted, reasons.leaky]).toEqual([
+      expect.stringContaining('may not hold a user'),
+      expect.stringContaining('bad token [secret]'),
+    ]);
+    expect(JSON.stringify(reasons)).not.toContain('literal-');
   });
 
   it('takes effects from annotations, and says where none is declared', async () => {
