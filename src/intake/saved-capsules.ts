@@ -1,5 +1,7 @@
 import { stringify } from 'yaml';
 import { INLINE } from '../domain/capsule/schema.js';
+import { contains } from '../domain/expressions/markers.js';
+import { Template } from '../domain/expressions/template.js';
 import { isObject, own, type Json, type JsonObject } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
@@ -26,7 +28,8 @@ export class SavedCapsules {
       const withDefaults = (questions: Json | undefined): Json[] | undefined =>
         (questions as JsonObject[] | undefined)?.map((question) => {
           const value = own(outline.answers, question.id as string)?.value ?? null;
-          return value === null || isObject(value) ? question : { ...question, default: asLiteral(value) };
+          const saved = { ...question, ...keptOptions(question.options) };
+          return value === null || isObject(value) ? saved : { ...saved, default: asLiteral(value) };
         });
       const capsule = {
         id,
@@ -42,4 +45,10 @@ export class SavedCapsules {
       return stringify(capsule, { lineWidth: 0, aliasDuplicateObjects: false });
     });
   }
+}
+
+/** In a file, options that are numbers would load as text; an expression keeps them as they are. */
+function keptOptions(options: Json | undefined): JsonObject {
+  const hasNumbers = contains(options ?? null, (part) => typeof part === 'number' || typeof part === 'boolean');
+  return hasNumbers ? { options: Template.around(JSON.stringify(options)) } : {};
 }

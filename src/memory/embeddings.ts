@@ -37,15 +37,25 @@ export class Embeddings {
       [BATCH],
     );
     if (rows.length === 0) return;
-    const vectors = await this.model
-      .consult()
-      .embed(rows.map(({ text }) => text.slice(0, MOST_CHARACTERS).toWellFormed()));
+    const vectors = await this.vectorsOf(rows.map(({ text }) => text.slice(0, MOST_CHARACTERS).toWellFormed()));
     for (const [index, { id, text }] of rows.entries()) {
       const embedding = Buffer.from(unit(vectors[index] ?? []).buffer);
       await this.database.query(
         'UPDATE memories SET embedding = $3, embedding_model = $4 WHERE id = $1 AND text = $2',
         [id, text, embedding, this.name],
       );
+    }
+  }
+
+  /** A text that the server refuses gets no vector, and holds up no other. Throws if the server takes nothing. */
+  private async vectorsOf(texts: string[]): Promise<number[][]> {
+    try {
+      return await this.model.consult().embed(texts);
+    } catch {
+      await this.model.consult().embed(['Is the server up?']);
+      if (texts.length === 1) return [[]];
+      const half = Math.ceil(texts.length / 2);
+      return [...(await this.vectorsOf(texts.slice(0, half))), ...(await this.vectorsOf(texts.slice(half)))];
     }
   }
 

@@ -34,6 +34,11 @@ export interface MemoryFilter {
   session_id?: string;
 }
 
+/** Reads only what the whole tenant may. */
+export function everyoneIn(tenant: string): Reader {
+  return { tenant, subject: '', groups: [], roles: [] };
+}
+
 /** Damps the lead of a first place, as is usual in reciprocal rank fusion. */
 const FUSION = 60;
 const MOST_QUERY_CHARACTERS = 2000;

@@ -1,4 +1,4 @@
-import type { Memories, MemoryView } from './memories.js';
+import { everyoneIn, type Memories, type MemoryView } from './memories.js';
 
 const SUBJECT = 'system:memory-tool';
 
@@ -7,7 +7,7 @@ export class MemoryToolStore {
   constructor(private readonly memories: Memories) {}
 
   search(tenant: string, query: string, limit: number): Promise<MemoryView[]> {
-    return this.memories.search({ tenant, subject: SUBJECT, groups: [], roles: [] }, query, limit);
+    return this.memories.search(everyoneIn(tenant), query, limit);
   }
 
   write(

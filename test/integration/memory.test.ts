@@ -13,7 +13,10 @@ steps:
   - { id: build, tool: widgets.make, with: { name: "\${{ answers.name }}", script: "\${{ answers.script }}" } }
 `;
 
-const system = useSystem({ capsules: { 'kiosk.yaml': KIOSK }, env: { PLANNER_MAX_STEPS: '2' } });
+const system = useSystem({
+  capsules: { 'kiosk.yaml': KIOSK, 'vault.yaml': `${KIOSK.replace('kiosk', 'vault')}access: { read: [guards] }` },
+  env: { PLANNER_MAX_STEPS: '2' },
+});
 let tenants = 0;
 /** Someone with every role, in a tenant that remembers nothing yet. */
 const newcomer = () => system.api.as('ana', ['admin'], { tenant: `fresh${++tenants}` });
@@ -88,6 +91,16 @@ describe('memory', () => {
     expect(borrower.answers).toEqual({});
     await api.ok('DELETE', `/v1/memory/${(await api.all('/v1/memory?kind=answer'))[0].id}`);
     expect((await api.analyze(kiosk({}))).answers.owner).toBeUndefined();
+  });
+
+  it('carries nothing into a plan that more people may read', async () => {
+    const api = await newcomer();
+    const vault = (answers) => kiosk(answers, { capsule: 'vault', session_id: 'chat' });
+    await api.launch(vault({ owner: 'hidden@example.com', name: 'v' }));
+    await api.ok('POST', '/v1/memory', { kind: 'lesson', topic: 'kiosk', text: 'hidden lesson', private: true });
+    await until('the answer', async () => (await texts(api, 'kind=answer')).length > 0);
+    expect(JSON.stringify(await api.analyze(kiosk({}, { session_id: 'chat' })))).not.toContain('hidden');
+    expect((await api.analyze({ ...vault({}), session_id: 'other' })).answers.owner.source).toBe('memory');
   });
 
   it('fills it from the session before that', async () => {
@@ -174,6 +187,20 @@ describe('with no model, a prompt that names tools', () => {
       [{ name: 'a ${{ b }}' }, { count: 2 }],
       [{ name: 'a ${{ b }}' }, { count: 5 }],
     ]);
+  });
+
+  it('keeps options that are numbers as numbers when it is saved', async () => {
+    const steps = [{ id: 'a', tool: 'widgets.tally', with: { count: '${{ answers.n }}' } }];
+    const definition = { intake_schema: [{ id: 'n', type: 'select', options: [1, 2] }], steps };
+    const plan = await system.api.launch({ definition, answers: { n: 2 } });
+    system.write(
+      'capsules/counted.yaml',
+      (await system.api.send('GET', `/v1/projects/${plan.plan_id}/capsule?id=counted`)).text,
+    );
+    await until('the capsule', async () => (await system.api.all('/v1/capsules')).some(({ id }) => id === 'counted'));
+    expect(system.calls(await system.api.launch({ capsule: 'counted', accept_defaults: true }))[0].args).toEqual({
+      count: 2,
+    });
   });
 
   it.each([

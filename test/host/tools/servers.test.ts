@@ -21,7 +21,7 @@ it('declares every tool safe to repeat, and says which read and which destroy', 
   const tools = lists.flatMap((list) => list.tools);
   const named = (hint) => tools.filter((tool) => tool.annotations[hint]).map((tool) => tool.name);
   expect(named('idempotentHint')).toHaveLength(tools.length);
-  expect(named('readOnlyHint')).toEqual(['check_site']);
+  expect(named('readOnlyHint')).toEqual(['check_site', 'search']);
   expect(named('destructiveHint')).toEqual(['uninstall', 'remove_page', 'delete_repository']);
   expect(tools.filter((tool) => !tool.outputSchema)).toEqual([]);
 });
