@@ -51,7 +51,7 @@ function largeCatalog(folder) {
   }
   const servers = Array.from({ length: 10 }, (_, at) => [
     `many${at}`,
-    { command: process.execPath, args: [here('many-tools.js'), 200] },
+    { command: process.execPath, args: [here('many-tools.js'), '200'] },
   ]);
   return { capsules: [here('capsules'), 'more'], mcpServers: Object.fromEntries(servers) };
 }

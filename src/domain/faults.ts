@@ -3,6 +3,9 @@ import type { Path } from './json.js';
 import type { FieldError } from './refusal.js';
 import { suggestion } from './wording.js';
 
+/** Past this many, looking for more only costs time. */
+export const MOST_FAULTS = 100;
+
 /** Something wrong at one place in a document. */
 export interface Fault {
   path: Path;

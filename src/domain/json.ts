@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from './limits.js';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -37,9 +38,24 @@ export function valueAt(root: Json | undefined, path: Path): Json | undefined {
 
 /** Every value below `root`, parents first. */
 export function* walk(root: Json, path: Path = []): Generator<[Json, Path]> {
-  yield [root, path];
-  if (Array.isArray(root)) for (const [index, item] of root.entries()) yield* walk(item, [...path, index]);
-  else if (isObject(root)) for (const [key, item] of Object.entries(root)) yield* walk(item, [...path, key]);
+  // With a stack of its own: nested generators hand each value up through every level.
+  const stack: [Json, Path][] = [[root, path]];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    yield next;
+    const [value, at] = next;
+    const entries = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+    for (const [key, item] of entries.reverse()) stack.push([item, [...at, key]]);
+  }
+}
+
+/** Undefined for text that is not JSON, or that nests too deep to be walked. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    const value = JSON.parse(text) as Json;
+    return nestsDeeperThan(value, LIMITS.jsonDepth) ? undefined : value;
+  } catch {
+    return undefined;
+  }
 }
 
 export function nestsDeeperThan(value: unknown, levels: number): boolean {

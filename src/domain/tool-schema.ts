@@ -57,13 +57,19 @@ export function schemaFaults(schema: JsonObject, value: Json, { allowLate = fals
   if (!validate || validate(value)) return [];
   const errors = validate.errors ?? [];
   const late = allowLate ? latePointers(value, '') : [];
-  const isWithin = (pointer: string, outer: string): boolean => pointer === outer || pointer.startsWith(`${outer}/`);
-  const undecided = errors
-    .filter(({ keyword, instancePath }) => JUDGES_WHOLE.has(keyword) && late.some((at) => isWithin(at, instancePath)))
-    .map(({ instancePath }) => instancePath);
-  const excused = [...late, ...undecided];
-  const certain = errors.filter(({ instancePath }) => !excused.some((pointer) => isWithin(instancePath, pointer)));
+  const holdsLate = new Set(late.flatMap(withAncestors));
+  const undecided = errors.filter(
+    ({ keyword, instancePath }) => JUDGES_WHOLE.has(keyword) && holdsLate.has(instancePath),
+  );
+  const excused = new Set([...late, ...undecided.map(({ instancePath }) => instancePath)]);
+  const certain = errors.filter(
+    ({ instancePath }) => !withAncestors(instancePath).some((pointer) => excused.has(pointer)),
+  );
   return [...new Set(certain.slice(0, 10).map(explain))];
+}
+
+function withAncestors(pointer: string): string[] {
+  return [pointer, ...[...pointer.matchAll(/\//g)].map(({ index }) => pointer.slice(0, index))];
 }
 
 function latePointers(value: Json, pointer: string): string[] {

@@ -1,6 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { Fault } from './faults.js';
-import { nestsDeeperThan, type Json, type Path } from './json.js';
+import { isObject, mapValues, nestsDeeperThan, valueAt, type Json, type Path } from './json.js';
 import { LIMITS } from './limits.js';
 import { messageOf } from './refusal.js';
 
@@ -42,9 +42,19 @@ export class YamlFile {
     }
   }
 
-  /** The same document with every scalar as the text that was typed: `1.10`, not 1.1. */
-  asTyped(): Json {
-    return parseDocument(this.text, { ...OPTIONS, schema: 'failsafe' }).toJS({ maxAliasCount: 1000 }) as Json;
+  /** The value, with each number and boolean below a path that `takesText` as the text that was typed: `1.10`, not 1.1. */
+  withTextsAt(takesText: (path: Path) => boolean): Json {
+    let typed: Json | undefined;
+    const visit = (value: Json, path: Path, isText: boolean): Json => {
+      const below = (item: Json, key: string | number): Json =>
+        visit(item, [...path, key], isText || takesText([...path, key]));
+      if (Array.isArray(value)) return value.map(below);
+      if (isObject(value)) return mapValues(value, below);
+      if (!isText || value === null || typeof value === 'string') return value;
+      typed ??= parseDocument(this.text, { ...OPTIONS, schema: 'failsafe' }).toJS({ maxAliasCount: 1000 }) as Json;
+      return valueAt(typed, path) ?? value;
+    };
+    return visit(this.value, [], false);
   }
 
   /** Places a fault at its value, or at the nearest parent that the file has. */
@@ -75,6 +85,12 @@ export class YamlFile {
       if (!reported.has(fault.line)) this.faults.push(fault);
       reported.add(fault.line);
     };
+    // These look like plain spaces, and the parser's own message points elsewhere.
+    const unseen = this.document.errors.length > 0 ? /^ *\t|^[ \w-]*:?\u00a0/m.exec(this.text) : null;
+    if (unseen) {
+      const what = unseen[0].endsWith('\t') ? 'a tab cannot indent' : 'a no-break space is no space to';
+      return report(unseen.index + unseen[0].length - 1, `${what} YAML; use plain spaces`);
+    }
     for (const { pos, code, message } of [...this.document.errors, ...this.document.warnings]) {
       const line = this.text.slice(this.text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0] ?? '';
       if (code === 'TAG_RESOLVE_FAILED') report(pos[0], `YAML reads a value that starts with ! as a tag; ${IN_QUOTES}`);

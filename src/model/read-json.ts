@@ -1,5 +1,4 @@
-import { nestsDeeperThan, type Json } from '../domain/json.js';
-import { LIMITS } from '../domain/limits.js';
+import { isObject, parseJson, type Json } from '../domain/json.js';
 
 const END_OF_REASONING = /<\/(?:think|thinking|reasoning)>/g;
 const MOST_STARTS = 20;
@@ -13,17 +12,8 @@ export function readJson(reply: string): Json | undefined {
   const end = reply.lastIndexOf('}') + 1;
   for (const from of [0, ...afterReasoning].slice(0, MOST_STARTS)) {
     // Only an object that runs to the reply's last brace is the answer; an earlier one is a draft in the reasoning.
-    const value = parse(reply.slice(reply.indexOf('{', from), end));
-    if (value !== undefined) return value;
+    const value = parseJson(reply.slice(reply.indexOf('{', from), end));
+    if (isObject(value)) return value;
   }
   return undefined;
-}
-
-function parse(text: string): Json | undefined {
-  try {
-    const value = JSON.parse(text) as Json;
-    return text.startsWith('{') && !nestsDeeperThan(value, LIMITS.jsonDepth) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { ProtocolError, SdkError, SdkErrorCode, type CallToolResult } from '@modelcontextprotocol/client';
-import { nestsDeeperThan, type Json, type JsonObject } from '../domain/json.js';
+import { nestsDeeperThan, parseJson, type Json } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
 import { messageOf } from '../domain/refusal.js';
 import type { Outcome } from '../domain/run/one-step.js';
@@ -24,7 +24,7 @@ export function outcomeOfReply({ content = [], structuredContent, isError }: Cal
     return unusable('result_too_large', 'the result is larger than 8 MiB');
 
   const blocks = content.filter(({ type }) => type !== 'text');
-  const loose = { text, json: jsonIn(text), content: blocks.length > 0 ? blocks : undefined };
+  const loose = { text, json: parseJson(text), content: blocks.length > 0 ? blocks : undefined };
   // Through JSON, so that what is hashed is what is stored.
   const payload = JSON.parse(structuredContent === undefined ? JSON.stringify(loose) : written) as Json;
   if (!tool.output_schema) return { kind: 'result', payload };
@@ -32,15 +32,6 @@ export function outcomeOfReply({ content = [], structuredContent, isError }: Cal
     structuredContent === undefined ? ['it has no structured content'] : schemaFaults(tool.output_schema, payload);
   if (faults.length === 0) return { kind: 'result', payload };
   return unusable('invalid_result', `the result does not fit the tool's output schema: ${faults.join('; ')}`);
-}
-
-function jsonIn(text: string): Json | undefined {
-  try {
-    const json = JSON.parse(text) as JsonObject;
-    return nestsDeeperThan(json, LIMITS.jsonDepth) ? undefined : json;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Whatever is not known to be an answer, or known never to have been sent, is a lost answer. */

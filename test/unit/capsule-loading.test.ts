@@ -55,6 +55,34 @@ describe('a capsule', () => {
     });
   });
 
+  describe('with a provisioning capsule', () => {
+    const base = { 'base.yaml': 'intake_schema: [{ id: dir, pattern: "^[a-z]+$", max: 8 }]\nsteps: []' };
+    const filling = (question) => `modules: [{ id: a, questions: [${question}], provisioning_capsule: base }]`;
+
+    it("holds a same-named question to the provider's rules", () => {
+      expect(capsuleOf(filling('{ id: dir, max: 20 }'), base).modules[0].questions).toMatchObject([
+        { pattern: '^[a-z]+$', max: 8 },
+      ]);
+      expect(faultsOf(filling('{ id: dir, type: list }'), base)).toEqual([
+        expect.stringContaining('is a list here, and a text in "base"'),
+      ]);
+    });
+
+    it('asks what two modules need as a question of the whole capsule', () => {
+      const text =
+        'modules: [{ id: a, optional: true, provisioning_capsule: base }, { id: b, provisioning_capsule: base }]';
+      expect(capsuleOf(text, base)).toMatchObject({
+        intake_schema: [{ id: 'dir' }],
+        modules: [{ questions: [] }, { questions: [] }],
+      });
+    });
+
+    it('does not open one whose access is limited', () => {
+      const limited = { 'base.yaml': 'access: { request: [hr] }\nsteps: []' };
+      expect(faultsOf(filling(''), limited)).toEqual([expect.stringContaining('limits its "access"')]);
+    });
+  });
+
   it('that ships with Launchgate loads', () => {
     const files = loadCapsules([readFolder(BUILT_IN_CAPSULES)]);
     expect(files.map(({ id }) => id)).toEqual(expect.arrayContaining(['website_build_v1', 'wordpress_provision_v1']));
@@ -113,6 +141,8 @@ describe('a fault is refused at load, with its place and its cure', () => {
     ['intake_schema: [{ id: x, type: select }]\nsteps: []', /needs "options"/],
     ['intake_schema: [{ id: x, type: number, default: many }]\nsteps: []', /default: write a number/],
     ['intake_schema: [{ id: x, pattern: "(?=a)" }]\nsteps: []', /not an RE2 pattern/],
+    ['steps:\n\t- id: a\n\t  tool: s.t', /:2:1: a tab cannot indent YAML/],
+    ['title:\u00a0A\nsteps: []', /:1:7: a no-break space/],
     ['id: inline\nsteps: []', /reserved/],
     ['title: Nothing', /needs "steps" or "modules"/],
     ['', /must be a map/],

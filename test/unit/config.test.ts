@@ -24,6 +24,16 @@ describe('the configuration', () => {
     expect([config.capsuleFolders, config.tenant('a').defaults]).toEqual([[join(folder, 'here')], { owner: 'ops' }]);
   });
 
+  it('keeps unquoted arguments, variables and answers as they were typed', () => {
+    const { file } = load(
+      'mcpServers: { s: { command: x, args: [007], env: { V: 1.10 } } }\ntenants: { a: { defaults: { zip: 01234 }, vars: { n: 1.10 } } }',
+    );
+    expect([file.mcpServers.s, file.tenants.a]).toMatchObject([
+      { args: ['007'], env: { V: '1.10' } },
+      { defaults: { zip: '01234' }, vars: { n: 1.1 } },
+    ]);
+  });
+
   it("leaves a server's credentials to be read on each connection", () => {
     const config = load('mcpServers: { s: { url: "http://localhost", headers: { key: "${file:token}" } } }');
     const read = () => config.variables().fill(config.file.mcpServers.s.headers.key);

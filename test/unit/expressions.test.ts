@@ -21,6 +21,7 @@ describe('an expression', () => {
     ['1.5e-12 > 0.0', true],
     ['answers.region == "eu-north-1"', false],
     ['has(answers.none)', false],
+    ['[!answers.none, answers.none && true, answers.none ? 1 : 2]', [true, false, 2]],
     ['has(answers.name) ? answers.name : null', 'Ada'],
     ['answers.seats > 9 ? "many" : null', null],
     ["answers.list.map(x, x + '\\n😀').join('|')", 'a\n😀|b\n😀'],

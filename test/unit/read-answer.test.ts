@@ -39,6 +39,7 @@ describe('an answer as people type it', () => {
     ['list', '"Terms, Privacy", About', ['Terms, Privacy', 'About']],
     ['list', [' a ', 7, ''], ['a', '7']],
     ['list', [], []],
+    ['list', '["a", "b, c"]', ['a', 'b, c']],
     [{ type: 'list', unique: true }, 'a, b, a', ['a', 'b']],
     [{ type: 'select', ...regions }, ' EU ', 'eu'],
     [{ type: 'select', ...regions }, 'europe, north', 'eu'],

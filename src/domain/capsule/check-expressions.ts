@@ -2,7 +2,7 @@ import { Expression } from '../expressions/expression.js';
 import { ExpressionError } from '../expressions/meter.js';
 import type { Reference } from '../expressions/syntax.js';
 import { Template } from '../expressions/template.js';
-import type { Fault } from '../faults.js';
+import { MOST_FAULTS, type Fault } from '../faults.js';
 import { precedence, sortGraph } from '../graph.js';
 import { walk, type Json, type Path } from '../json.js';
 import { suggestion } from '../wording.js';
@@ -116,6 +116,7 @@ export class ExpressionCheck {
   }
 
   private check(parse: () => readonly Expression[], path: Path, place: Place): boolean {
+    if (this.faults.length >= MOST_FAULTS) return false;
     let holdsSecret = false;
     try {
       for (const { references, isBare } of parse()) {

@@ -1,13 +1,11 @@
-import { checkShape, type Checked, type Fault } from '../faults.js';
-import { isObject, valueAt, walk, type Json } from '../json.js';
+import { checkShape, MOST_FAULTS, type Checked, type Fault } from '../faults.js';
+import { valueAt, type Json } from '../json.js';
 import type { YamlFile } from '../yaml-file.js';
 import { ExpressionCheck } from './check-expressions.js';
 import { questionsWithPaths, structureFaults } from './check-structure.js';
 import { link, type CapsuleFinder } from './link.js';
 import { CapsuleFile, Id, INLINE, type Capsule } from './schema.js';
 import { answersReadBy, askingOrder, modulesIn } from './structure.js';
-
-const MOST_FAULTS = 100;
 
 /** A capsule given in a request. It stands alone, and cannot borrow another's name. */
 export function loadInline(definition: Json): Checked<Capsule> {
@@ -37,7 +35,8 @@ function checked(file: CapsuleFile, id: string, find: CapsuleFinder): Checked<Ca
   const capsule = linked.value;
   const stages = [structureFaults, (sound: Capsule) => new ExpressionCheck(sound).faults, orderFaults];
   for (const stage of stages) {
-    const faults = [...stage(capsule)].slice(0, MOST_FAULTS);
+    const faults: Fault[] = [];
+    for (const fault of stage(capsule)) if (faults.push(fault) === MOST_FAULTS) break;
     if (faults.length > 0) return { faults: file.steps ? faults.map(inShorthand) : faults };
   }
   return { value: capsule };
@@ -73,18 +72,16 @@ function* orderFaults(capsule: Capsule): Generator<Fault, void, void> {
 
 /** Where a question takes text, an unquoted `1.10` or `true` in its options or default is that text. */
 function withTextsAsTyped(source: YamlFile): Json {
-  const document = JSON.parse(JSON.stringify(source.value)) as Json;
-  let typed: Json | undefined;
-  for (const [question, path] of walk(document)) {
-    const isQuestion =
-      path.length === (path[0] === 'modules' ? 4 : 2) && /^(questions|intake_schema)$/.test(String(path.at(-2)));
-    if (!isQuestion || !isObject(question) || ['number', 'rating', 'boolean'].includes(question.type as string))
-      continue;
-    for (const key of ['options', 'default']) {
-      const value = question[key] ?? null;
-      if (![...walk(value)].some(([part]) => typeof part === 'number' || typeof part === 'boolean')) continue;
-      question[key] = valueAt((typed ??= source.asTyped()), [...path, key]) ?? value;
-    }
-  }
-  return document;
+  return source.withTextsAt((path) => {
+    const isOfQuestion =
+      path.length === (path[0] === 'modules' ? 5 : 3) && /^(questions|intake_schema)$/.test(String(path.at(-3)));
+    const type = isOfQuestion ? valueAt(source.value, [...path.slice(0, -1), 'type']) : undefined;
+    return (
+      isOfQuestion &&
+      /^(options|default)$/.test(String(path.at(-1))) &&
+      type !== 'number' &&
+      type !== 'rating' &&
+      type !== 'boolean'
+    );
+  });
 }

@@ -55,6 +55,8 @@ function sizeOf(value: unknown): number {
 export const instrumented = written
   .clone({ limits: { maxAstNodes: 100_000, maxDepth: 1000, maxListElements: 5000 } })
   .registerFunction('_whole(dyn): dyn', chargeFor)
+  // A question with no answer reads as null, and a condition on it is false.
+  .registerFunction('_truth(dyn): dyn', (value: unknown) => value ?? false)
   .registerFunction('_each(dyn, double): dyn', (value: unknown, units: number) => {
     charge(1 + sizeOf(value) * units);
     return value;

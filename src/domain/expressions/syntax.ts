@@ -57,6 +57,7 @@ function nodesIn(node: ASTNode): number {
 export function instrument(node: ASTNode): string {
   const whole = (operand: ASTNode): string => `_whole(${instrument(operand)})`;
   const list = (nodes: ASTNode[], write = instrument): string => nodes.map((item) => write(item)).join(', ');
+  const truth = (operand: ASTNode): string => `_truth(${instrument(operand)})`;
   switch (node.op) {
     case 'value':
       return typeof node.args === 'string' ? JSON.stringify(node.args) : `(${node.input.slice(node.start, node.end)})`;
@@ -73,13 +74,14 @@ export function instrument(node: ASTNode): string {
     case 'map':
       return `{${node.args.map(([key, value]) => `${whole(key)}: ${instrument(value)}`).join(', ')}}`;
     case '!_':
+      return `(!${truth(node.args)})`;
     case '-_':
-      return `(${node.op.charAt(0)}${instrument(node.args)})`;
+      return `(-${instrument(node.args)})`;
     case '?:':
-      return `(${instrument(node.args[0])} ? dyn(${instrument(node.args[1])}) : dyn(${instrument(node.args[2])}))`;
+      return `(${truth(node.args[0])} ? dyn(${instrument(node.args[1])}) : dyn(${instrument(node.args[2])}))`;
     case '||':
     case '&&':
-      return `(${instrument(node.args[0])} ${node.op} ${instrument(node.args[1])})`;
+      return `(${truth(node.args[0])} ${node.op} ${truth(node.args[1])})`;
     case 'call': {
       const [name, args] = node.args;
       if (name === 'size' && args[0]) return sized(args[0]);

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Options, Question, QuestionType } from '../capsule/schema.js';
 import { ExpressionError, metered } from '../expressions/meter.js';
 import { matches } from '../expressions/pattern.js';
-import { isObject, textOf, type Json } from '../json.js';
+import { isObject, parseJson, textOf, type Json } from '../json.js';
 import { clipped, counted, listed } from '../wording.js';
 import { readDate } from './read-date.js';
 import { readNumber } from './read-number.js';
@@ -105,9 +105,11 @@ function readList(question: Askable, given: Json): Reading<Json> {
   return { value: isSelect || question.unique ? [...new Set(values)] : values };
 }
 
-/** One item on each line, or else between commas; quotes keep a comma inside an item. */
-function splitList(text: string): string[] {
+/** A JSON list, or one item on each line, or else between commas; quotes keep a comma inside an item. */
+function splitList(text: string): Json[] {
   const trimmed = text.trim();
+  const json = parseJson(trimmed);
+  if (Array.isArray(json)) return json;
   const items = /[\r\n]/.test(trimmed)
     ? trimmed.split(/[\r\n]+/).map((line) => line.replace(/,\s?$/, ''))
     : [...trimmed.matchAll(/\s*(?:"([^"]{0,1000})"\s*(?:,|$)|([^,]+))/g)].map(

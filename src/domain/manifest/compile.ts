@@ -177,8 +177,13 @@ class Compiler {
       if (!isObject(bound.steps) && !isObject(bound.modules)) throw error;
       this.pins.warnings.add('expression_error', `${where} will fail: ${error.message}`);
     };
-    const work = (): Json =>
-      settle(bind(written, scope, namesModule ? module : undefined), { module, omitNulls, onError });
+    const work = (): Json => {
+      const value = settle(bind(written, scope, namesModule ? module : undefined), { module, omitNulls, onError });
+      // RFC 8785 has no form for it, so nobody else could check the digest.
+      if (contains(value, (part) => typeof part === 'string' && !part.isWellFormed()))
+        throw new ExpressionError('gives half of a character');
+      return value;
+    };
     return this.attempt(where, work) ?? null;
   }
 

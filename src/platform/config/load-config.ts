@@ -60,10 +60,22 @@ export function loadConfig(named: string | undefined, env: NodeJS.ProcessEnv): C
   if (source.faults.length > 0) throw new Error(source.faults.map(formatFault).join('\n'));
   const folder = dirname(resolve(file));
   const faults: Fault[] = [];
-  const checked = checkShape(ConfigFile, filled(source.value ?? {}, [], new Variables(env, folder), faults));
+  const checked = checkShape(
+    ConfigFile,
+    filled(source.withTextsAt(takesText) ?? {}, [], new Variables(env, folder), faults),
+  );
   faults.push(...(checked.faults ?? []));
   if (checked.value && faults.length === 0) return new Config(checked.value, folder, env);
   throw new Error(faults.map((fault) => formatFault(source.locate(fault))).join('\n'));
+}
+
+/** A process and a header take text, and an answer is read by its question's type. */
+function takesText(path: Path): boolean {
+  const key = String(path.at(-1));
+  if (path[0] === 'mcpServers') return path.length === 3 && ['args', 'env', 'headers'].includes(key);
+  return (
+    path[0] === 'tenants' && key === 'defaults' && (path.length === 3 || (path.length === 5 && path[2] === 'personas'))
+  );
 }
 
 function filled(value: Json, path: Path, variables: Variables, faults: Fault[]): Json {

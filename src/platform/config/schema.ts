@@ -11,9 +11,6 @@ import { Issuers } from './oidc.js';
 import { WebAddress } from './web-address.js';
 import { WebhookConfig } from './webhook.js';
 
-/** YAML makes `PORT: 8080` a number; a process and a header take it as text. */
-const Text = z.union([z.string(), z.number(), z.boolean()], { error: 'must be text' }).transform(String);
-
 const ToolOverride = closed({
   effect: Effect.optional(),
   idempotent: z.boolean().optional(),
@@ -30,11 +27,11 @@ export const ServerConfig = closed(
     description: z.string().optional(),
     disabled: z.boolean().default(false),
     command: z.string().optional(),
-    args: z.array(Text).default([]),
-    env: z.record(z.string(), Text).default({}),
+    args: z.array(z.string()).default([]),
+    env: z.record(z.string(), z.string()).default({}),
     cwd: z.string().optional(),
     url: z.string().optional(),
-    headers: z.record(z.string(), Text).default({}),
+    headers: z.record(z.string(), z.string()).default({}),
     allow: z.array(z.string().min(1)).optional(),
     tenants: z.array(z.string()).optional(),
     fail_when: conditionOver(['result']).optional(),

@@ -1,5 +1,6 @@
 import express, { type RequestHandler } from 'express';
-import { nestsDeeperThan, walk, type Json } from '../../domain/json.js';
+import { fieldErrors, type Fault } from '../../domain/faults.js';
+import { nestsDeeperThan, type Json } from '../../domain/json.js';
 import { LIMITS } from '../../domain/limits.js';
 import { Refusal } from '../../domain/refusal.js';
 
@@ -35,11 +36,20 @@ function parse(text: string): Json {
   if (nestsDeeperThan(body, LIMITS.jsonDepth)) {
     throw new Refusal('invalid_request', `JSON may nest at most ${LIMITS.jsonDepth} levels deep.`);
   }
-  for (const [value, path] of walk(body)) {
-    const message = faultIn(value) ?? faultIn(String(path.at(-1)));
-    if (message) throw Refusal.ofFields('invalid_request', [{ field: path.join('.'), message }]);
-  }
+  const fault = firstFault(body);
+  if (fault) throw Refusal.ofFields('invalid_request', fieldErrors([fault]));
   return body;
+}
+
+/** It runs before a key is checked, so it builds a path only for a fault. */
+function firstFault(value: Json): Fault | undefined {
+  const message = faultIn(value);
+  if (message || typeof value !== 'object' || value === null) return message ? { path: [], message } : undefined;
+  for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    const fault = firstFault(key) ?? firstFault(item);
+    if (fault) return { path: [key, ...fault.path], message: fault.message };
+  }
+  return undefined;
 }
 
 function faultIn(value: Json): string | undefined {

@@ -1,18 +1,11 @@
 import Papa from 'papaparse';
-import { nestsDeeperThan, type Json, type JsonObject } from '../../json.js';
-import { LIMITS } from '../../limits.js';
+import { parseJson, type Json, type JsonObject } from '../../json.js';
 import { charge } from '../meter.js';
 
 export function fromJson(text: string): Json {
   charge(text.length / 4);
-  let value: Json;
-  try {
-    value = JSON.parse(text) as Json;
-  } catch {
-    throw new Error('from_json() was given text that is not JSON');
-  }
-  if (nestsDeeperThan(value, LIMITS.jsonDepth))
-    throw new Error(`the JSON nests deeper than ${LIMITS.jsonDepth} levels`);
+  const value = parseJson(text);
+  if (value === undefined) throw new Error('from_json() was given text that is not JSON, or nests too deep');
   return value;
 }
 
