@@ -4,7 +4,7 @@ import { allQuestions } from '../domain/capsule/structure.js';
 import type { Basis } from '../domain/draft.js';
 import { NOTHING_SPENT } from '../domain/gate/budget.js';
 import { NO_INPUTS } from '../domain/intake/answers.js';
-import { own, textOf, type JsonObject } from '../domain/json.js';
+import { own, type JsonObject } from '../domain/json.js';
 import { NO_HISTORY } from '../domain/manifest/amend.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
@@ -127,8 +127,8 @@ export class Analyzer {
 /** For a secret answer that the request repeats elsewhere. It must be known before a model sees the prompt. */
 function maskOf(answers: JsonObject, capsules: readonly CatalogEntry[]): Mask {
   const questions = Object.keys(answers).length > 0 ? capsules.flatMap(({ capsule }) => allQuestions(capsule)) : [];
-  const given = questions.flatMap(({ id, type }) => (type === 'secret' ? (own(answers, id) ?? []) : []));
-  return new Mask(given.map((value) => textOf(value).trim()));
+  const given = questions.flatMap(({ id, type }) => (type === 'secret' ? [own(answers, id) ?? null] : []));
+  return new Mask(new Set(given.flatMap((value) => (typeof value === 'object' ? [] : [String(value).trim()]))));
 }
 
 /** W3C Trace Context says to ignore a header that is not valid. */

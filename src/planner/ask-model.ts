@@ -16,7 +16,9 @@ import type { Stated } from './extract/read-prompt.js';
 const Chosen = z.object({
   reason: z.string().describe('One sentence'),
   capsule: z.string().describe('An id from the list, or empty'),
-  answers: z.array(z.object({ question: z.string(), value: z.string() })),
+  answers: z.array(
+    z.object({ question: z.string(), value: z.string(), quote: z.string().describe('The words that state it') }),
+  ),
   leave_out: z.array(z.string()),
 });
 
@@ -78,7 +80,7 @@ export function chooseByModel(
             )}`,
           ],
         };
-      const { stated, faults } = checkStated(reply, entry.capsule, asking.context.prompt);
+      const { stated, faults } = checkStated(reply, entry.capsule, asking.context);
       return { value: { reason, entry, stated }, faults };
     },
   });
@@ -87,7 +89,7 @@ export function chooseByModel(
 function checkStated(
   reply: z.infer<typeof Chosen>,
   capsule: Capsule,
-  prompt: string,
+  { prompt, guidelines, defaults }: PlanningContext,
 ): { stated: Stated; faults: string[] } {
   const questions = allQuestions(capsule).filter(({ type }) => type !== 'secret');
   const optional = capsule.modules.flatMap(({ id, optional }) => (optional ? [id] : []));
@@ -97,7 +99,7 @@ function checkStated(
   const answers: JsonObject = {};
   const isInPrompt = (value: Json): boolean =>
     [value].flat().every((item) => prompt.toLowerCase().includes(textOf(item).toLowerCase()));
-  for (const { question: id, value } of reply.answers.filter(({ value }) => value.trim() !== '')) {
+  for (const { question: id, value, quote } of reply.answers.filter(({ value }) => value.trim() !== '')) {
     const question = questions.find((each) => each.id === id);
     // Options that an expression gives are checked by the wizard, once they are known.
     const reading =
@@ -115,9 +117,16 @@ function checkStated(
     else if (reading.value === undefined) faults.push(`${id}: ${reading.fault}`);
     else if (COPIED.includes(question.type) && !isInPrompt(reading.value))
       faults.push(`${id}: the request does not say that; copy it exactly, or leave it out`);
+    else if (!isQuoted(quote, Object.hasOwn(defaults, id) ? [prompt] : [prompt, ...guidelines]))
+      faults.push(`${id}: its quote is not in the request; quote the words that state it, or leave it out`);
     else answers[id] = reading.value;
   }
   return { stated: { answers, without: reply.leave_out.filter((id) => optional.includes(id)) }, faults };
+}
+
+function isQuoted(quote: string, sources: readonly string[]): boolean {
+  const words = quote.trim().toLowerCase();
+  return words !== '' && sources.some((source) => source.toLowerCase().includes(words));
 }
 
 /** The model's plan from `tools`. It can name nothing else. */

@@ -16,6 +16,8 @@ export interface PlanningContext {
   prompt: string;
   persona: string | null;
   guidelines: string[];
+  /** The answers that the tenant gives, which only the prompt can override. */
+  defaults: JsonObject;
   notes: string;
   capsules: readonly CatalogEntry[];
   /** The tools that this request may use and that can be reached. Asked for only when no capsule fits. */

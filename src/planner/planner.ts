@@ -74,7 +74,7 @@ export class Planner {
     return {
       prompt: plan.prompt,
       persona: plan.persona,
-      guidelines: tenantAs(tenant, plan.persona).guidelines,
+      ...tenantAs(tenant, plan.persona),
       notes: basis.notes ?? '',
       capsules: chooser.offeredTo(actor),
       tools: () => usableTools(registry, plan, basis),

@@ -4,10 +4,10 @@ import type { Capsule } from '../domain/capsule/schema.js';
 import { allQuestions } from '../domain/capsule/structure.js';
 import { optionsOf } from '../domain/intake/read-answer.js';
 import { readPrompt } from './extract/read-prompt.js';
-import { actionOf, CREATE, isRequest } from './language/intent.js';
+import { actionOf, CREATE, isRequest, MAKING } from './language/intent.js';
 import { Speller } from './language/slips.js';
 import { isCommon, isMeaningful, plainWordsOf, termOf, termsOf } from './language/terms.js';
-import { without, withoutValues } from './language/values.js';
+import { openingOf, without, withoutValues } from './language/values.js';
 import { SYNONYMS } from './language/vocabulary.js';
 
 const WEIGHTS = { names: 3, examples: 1.2, description: 1, details: 0.6 };
@@ -81,7 +81,8 @@ export class CapsuleRanker {
     this.speller = new Speller(words);
   }
 
-  rank(prompt: string, offered: readonly CatalogEntry[]): Ranking {
+  rank(whole: string, offered: readonly CatalogEntry[]): Ranking {
+    const prompt = openingOf(whole);
     const words = this.wordsIn(prompt);
     const terms = [...new Set(words.values())];
     const action = actionOf(prompt, (word) => this.speller.correct(word));
@@ -126,7 +127,7 @@ export class CapsuleRanker {
   /** The words that say what is wanted, with their terms: not values, not identifiers, and not what is ruled out. */
   private wordsIn(prompt: string): Map<string, string> {
     const text = without(withoutValues(prompt), [RULED_OUT]).replace(
-      /[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)+/gu,
+      /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)+/gu,
       (compound) =>
         plainWordsOf(compound).every((word) => this.speller.knows(word) || isCommon(word)) ? compound : '',
     );
@@ -149,7 +150,7 @@ export class CapsuleRanker {
     const isNamed = names.some((name) => name.length > 0 && name.every((term) => terms.includes(term)));
     const evidence = hit.matched.filter((term) => term !== CREATE).length;
     const unexplained = terms.filter(
-      (term) => term !== CREATE && !hit.matched.includes(term) && !isCommon(term),
+      (term) => term !== CREATE && term !== action && !hit.matched.includes(term) && !isCommon(term),
     ).length;
     const { answers, without } = readPrompt(prompt, capsule);
     const types = new Map(allQuestions(capsule).map(({ id, type }) => [id, type]));
@@ -158,7 +159,8 @@ export class CapsuleRanker {
     return {
       ...hit,
       score: hit.score * (1 + ANSWER_WEIGHT * filled),
-      doesAction: action === undefined || action === CREATE || own.has(action),
+      doesAction:
+        action === undefined || action === CREATE || own.has(action) || (MAKING.has(action) && unexplained === 0),
       isSupported: isNamed ? evidence + filled >= 2 + unexplained / 6 || unexplained <= 1 : evidence + filled >= 4,
     };
   }

@@ -40,7 +40,7 @@ afterAll(() => model.stop());
 const choice = (capsule, answers = {}, leave_out = []) => ({
   reason: 'It fits.',
   capsule,
-  answers: Object.entries(answers).map(([question, value]) => ({ question, value })),
+  answers: Object.entries(answers).map(([question, value]) => ({ question, value, quote: value })),
   leave_out,
 });
 const call = (tool, values = {}, from = {}) => ({
@@ -58,9 +58,10 @@ const record = async (plan) =>
 describe('a model', () => {
   it('chooses a capsule and fills its answers, from the whole context and no secret', async () => {
     await system.api.ok('POST', '/v1/memory', { text: 'The last allotment flooded.' });
+    await system.api.ok('POST', '/v1/memory', { text: 'A private allotment.', private: true });
     model.says(choice('garden', { sign: 'Green Acre', region: 'EU' }, ['pond']));
     const plan = await system.api.analyze({
-      prompt: 'An allotment, Green Acre, behind planted-secret',
+      prompt: 'An allotment in the EU, Green Acre, behind planted-secret',
       persona: 'gardener',
       answers: { gate_code: 'planted-secret' },
       constraints: { notes: 'Keep it small.' },
@@ -69,7 +70,7 @@ describe('a model', () => {
     expect([plan.answers.region, statuses(plan.modules).pond]).toEqual([{ value: 'eu', source: 'prompt' }, 'skipped']);
     for (const text of ['Host in the EU.', 'Prefer tulips.', 'Keep it small.', 'allotment flooded'])
       expect(sent()).toContain(text);
-    expect(sent()).not.toMatch(/planted-secret|gate_code/);
+    expect(sent()).not.toMatch(/planted-secret|gate_code|private allotment/);
   });
 
   it('is held to a strict schema, which the prompt repeats, and its tokens are counted', async () => {
@@ -113,6 +114,17 @@ describe('a model', () => {
     expect(await record(plan)).toMatch(
       /no capsule .{2}gardens.*not an optional module.*mars.*no question .{2}colour.*does not say that/,
     );
+  });
+
+  it('cannot give an answer that neither the prompt nor a guideline holds, or override a default with a guideline', async () => {
+    const regionOf = async (region, persona) => {
+      model.says(choice('garden', { region }), choice('garden', { region }));
+      return (await system.api.analyze({ prompt: 'plant things', persona })).answers.region;
+    };
+    expect([await regionOf('us'), await regionOf('eu', 'gardener')]).toEqual([
+      undefined,
+      { value: 'us', source: 'tenant' },
+    ]);
   });
 
   it('is asked again after Retry-After', async () => {
@@ -212,7 +224,7 @@ describe('a plan that the model composes', () => {
 });
 
 it('memory is searched by meaning where there are embeddings', async () => {
-  for (const text of ['The company car is parked behind the shed.', 'Tulips go in before the frost.'])
+  for (const text of ['The company car is parked behind the shed.', 'Tulips go in before the frost.', 'unembeddable'])
     await system.api.ok('POST', '/v1/memory', { text });
   const found = await until('the embeddings', async () =>
     (await system.api.get('/v1/memory?q=vehicle')).items.map(({ text }) => text).join(),

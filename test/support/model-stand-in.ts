@@ -33,6 +33,7 @@ export class ModelStandIn {
     const body = await json(request);
     const send = (status, value, headers = {}) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
+    if (body.input?.includes('unembeddable')) return send(400, { error: { message: 'too long' } });
     if (request.url.endsWith('/embeddings'))
       return send(200, {
         data: body.input.map((text) => ({ embedding: embeddingOf(text) })),

@@ -75,6 +75,19 @@ describe('answers in a prompt', () => {
     ['with gift wrap and SAVE10', { gift_wrap: true, coupon: 'SAVE10' }],
     ['without gift wrapping or a coupon', { gift_wrap: false, coupon: null }],
     ['admin password is Hunter2', {}],
+    ...['gift wrap=false', 'Gift wrap? No.', 'gift wrap is set to false'].map((prompt) => [
+      prompt,
+      { gift_wrap: false },
+    ]),
+    ...['avoid gift wrap', 'maybe gift wrap', 'gift wrap: tbd'].map((prompt) => [prompt, {}]),
+    ['a budget of $2M', { budget: '2000000' }],
+    ['a budget of 1.5 million', { budget: '1500000' }],
+    ...['budget €1.500', 'twenty five seats', 'two hundred seats', '2,5 seats', 'seats for 3 days'].map((prompt) => [
+      prompt,
+      {},
+    ]),
+    ['not with SAVE10 but with SAVE20', { coupon: 'SAVE20' }],
+    ...['SAVE10 or SAVE20', 'SAVE10-rc1'].map((prompt) => [prompt, {}]),
   ])('%s', (prompt, answers) => {
     expect(readPrompt(prompt, shop).answers).toEqual(answers);
   });
@@ -83,6 +96,7 @@ describe('answers in a prompt', () => {
     ['Mira Patel joins on 3 March 2027', { employee_name: 'Mira Patel', start_date: '3 March 2027' }],
     ['buddy is b@example.com, manager m@example.com', { buddy_email: 'b@example.com', manager_email: 'm@example.com' }],
     ['write to a@example.com', {}],
+    ['the manager is not m@example.com', {}],
     ['onboard Mira or Jonas, from 03/04/2027', {}],
   ])('%s', (prompt, answers) => {
     expect(readPrompt(prompt, onboarding).answers).toEqual(answers);

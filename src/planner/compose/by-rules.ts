@@ -3,19 +3,21 @@ import { isObject } from '../../domain/json.js';
 import type { Tool } from '../../domain/tool.js';
 import { extractAnswers } from '../extract/extract-answers.js';
 import { isRequest } from '../language/intent.js';
-import { withoutValues } from '../language/values.js';
+import { openingOf, withoutValues } from '../language/values.js';
 import type { Pick } from './definition.js';
 import { freshId, questionFor, withoutNull } from './questions.js';
 import { rankTools } from './rank-tools.js';
 
-const BETWEEN_CLAUSES = /(?:[,;.]\s+|\s+)(?:and\s+)?(?:then|after that|afterwards|finally),?\s+|;\s+|\n+/gi;
+const BETWEEN_CLAUSES = /[,;.]?\s{1,5}(?:and\s{1,5})?(?:then|after that|afterwards|finally),?\s+|;\s+|\n+/gi;
 /** One more word of a tool's name, or its server's. */
 const CLEAR_LEAD = 2;
+const MOST_CLAUSES = 30;
 
 /** A call for each clause of the prompt, if each names one tool beyond doubt. Otherwise none. */
 export function pickByRules(prompt: string, tools: readonly Tool[]): Pick[] {
+  const clauses = openingOf(prompt) === prompt ? clausesOf(prompt) : [];
   const picks: Pick[] = [];
-  for (const clause of clausesOf(prompt)) {
+  for (const clause of clauses.length <= MOST_CLAUSES ? clauses : []) {
     const [best, next] = isRequest(clause) ? rankTools(clause, tools).filter(({ isNamed }) => isNamed) : [];
     if (!best || (next && best.score - next.score < CLEAR_LEAD)) return [];
     picks.push({ tool: best.tool, values: argumentsIn(clause, best.tool), from: {} });

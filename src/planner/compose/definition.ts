@@ -1,6 +1,6 @@
 import { splitTool } from '../../domain/capsule/structure.js';
 import { readAnswer, type Askable } from '../../domain/intake/read-answer.js';
-import { isObject, own, valueAt, type Json, type JsonObject } from '../../domain/json.js';
+import { isObject, own, parseJson, valueAt, type Json, type JsonObject } from '../../domain/json.js';
 import type { Tool } from '../../domain/tool.js';
 import { suggestion } from '../../domain/wording.js';
 import { asLiteral, freshId, questionFor, withoutNull, type WrittenQuestion } from './questions.js';
@@ -100,7 +100,10 @@ export class Composition {
     given: Json | undefined,
     prefix: string,
   ): Json | undefined {
-    const value = schema.type === 'string' ? given : fromJsonText(given);
+    const value =
+      typeof given === 'string' && schema.type !== 'string' && /^\s*[[{]/.test(given)
+        ? (parseJson(given) ?? given)
+        : given;
     if (schema.type === 'object' && isObject(schema.properties)) {
       return this.argumentsOf(tool, schema, isObject(value) ? value : {}, `${prefix}${name}_`);
     }
@@ -118,13 +121,5 @@ export class Composition {
     if (reading?.fault) this.faults.push(`${tool.name}: "${name}" ${reading.fault}`);
     else if (reading?.value !== undefined) this.answers[question.id] = reading.value;
     return `\${{ answers.${question.id} }}`;
-  }
-}
-
-function fromJsonText(value: Json | undefined): Json | undefined {
-  try {
-    return typeof value === 'string' && /^\s*[[{]/.test(value) ? (JSON.parse(value) as Json) : value;
-  } catch {
-    return value;
   }
 }

@@ -2,7 +2,7 @@ import type { Question } from '../../domain/capsule/schema.js';
 import { optionsOf } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
 import { isMeaningful } from '../language/terms.js';
-import { cuesOf, namesOf } from './cues.js';
+import { cuesOf } from './cues.js';
 import type { PromptText, Span } from './prompt-text.js';
 
 type Named = Span & { question: Question; value: Json };
@@ -64,19 +64,4 @@ function isCued(prompt: PromptText, { start, end }: Span, question: Question, qu
         ),
       ),
   );
-}
-
-/** A yes-or-no question is answered by naming its subject, or by ruling that out. */
-export function* namedSwitches(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
-  for (const question of questions.filter(({ type }) => type === 'boolean')) {
-    const words = namesOf(question.id);
-    const phrases = [
-      ...(question.extract?.cues ?? []),
-      words.join(' '),
-      words.toReversed().join(' '),
-      question.title ?? '',
-    ];
-    const verdicts = new Set(phrases.flatMap((phrase) => prompt.find(phrase)).map((span) => !prompt.isNegated(span)));
-    if (verdicts.size === 1) yield [question, verdicts.has(true)];
-  }
 }

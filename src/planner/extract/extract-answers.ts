@@ -5,9 +5,10 @@ import { optionsOf } from '../../domain/intake/read-answer.js';
 import type { Json, JsonObject } from '../../domain/json.js';
 import { termOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, EMAIL, without } from '../language/values.js';
-import { namedOptions, namedSwitches } from './choices.js';
+import { namedOptions } from './choices.js';
 import { cuedNames } from './names.js';
-import { PromptText } from './prompt-text.js';
+import { PromptText, type Mention } from './prompt-text.js';
+import { namedSwitches } from './switches.js';
 import { typedValues } from './typed-values.js';
 
 type Finder = (prompt: PromptText, open: readonly Question[], all: readonly Question[]) => Iterable<[Question, Json]>;
@@ -42,16 +43,19 @@ function* byPattern(prompt: PromptText, questions: readonly Question[]): Generat
   for (const question of questions) {
     const { type, extract: { pattern } = {} } = question;
     if (!pattern) continue;
-    const found: string[] = [];
+    const found: Mention[] = [];
     // A host's pattern must not find the host in somebody's address.
     let rest = type === 'email' || type === 'url' ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
     for (let tries = 0, value; tries < 20 && (value = firstMatch(pattern, rest)); tries++) {
       const start = rest.indexOf(value);
-      const span = { start, end: start + value.length };
-      rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(span.end);
-      if (prompt.isFree(span)) found.push(prompt.use({ ...span, value }).value);
-      if (found.length > 0 && type !== 'list') break;
+      const match = { start, end: start + value.length, value };
+      rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(match.end);
+      const isPartOfMore = /^[-_.+]?[\p{L}\p{N}]/u.test(prompt.after(match, 2));
+      if (prompt.isFree(match) && !isPartOfMore && !prompt.isRuledOut(match)) found.push(match);
     }
-    if (found.length > 0) yield [question, type === 'list' ? found : (found[0] ?? null)];
+    const values = [...new Set(found.map(({ value }) => value))];
+    if (values.length === 0 || (type !== 'list' && values.length > 1)) continue;
+    for (const match of found) prompt.use(match);
+    yield [question, type === 'list' ? values : (values[0] ?? null)];
   }
 }

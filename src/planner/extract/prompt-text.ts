@@ -1,6 +1,6 @@
 import { isSlipOf } from '../language/slips.js';
 import { exactTermOf, isCommon, termOf } from '../language/terms.js';
-import { ADDRESS, DATE, EMAIL, QUOTED, without } from '../language/values.js';
+import { ADDRESS, DATE, EMAIL, openingOf, QUOTED, without } from '../language/values.js';
 
 export interface Span {
   start: number;
@@ -11,8 +11,6 @@ export interface Mention extends Span {
   value: string;
 }
 
-/** No answer is looked for further into a prompt than this. */
-const MOST_CHARACTERS = 4000;
 /** A unit is a word of its own, even in "80GB". */
 const WORD = /\p{N}+(?=\p{L}{1,3}(?![\p{L}\p{N}]))|[\p{L}\p{N}]+/gu;
 const NEGATED_BEFORE =
@@ -43,7 +41,7 @@ export class PromptText {
     prompt: string,
     private readonly vocabulary: ReadonlySet<string> = new Set(),
   ) {
-    this.text = prompt.slice(0, MOST_CHARACTERS).toWellFormed();
+    this.text = openingOf(prompt);
     this.quotations = mentions(without(this.text, [ADDRESS, EMAIL], '_'), QUOTED).map(({ start, end }) => {
       return { start, end, value: this.text.slice(start + 1, end - 1) };
     });
@@ -85,6 +83,13 @@ export class PromptText {
 
   isNegated(span: Span): boolean {
     return NEGATED_BEFORE.test(this.before(span)) || NEGATED_AFTER.test(this.after(span));
+  }
+
+  /** For a value, which a "no" some words earlier is seldom about. */
+  isRuledOut(span: Span): boolean {
+    return /(?:\b(?:not|never|except|instead of|rather than)|n['’]t)(?: \p{L}+){0,2} \W?$/iu.test(
+      this.before(span).replace(/\bbut\b/gi, ','),
+    );
   }
 
   private search(phrase: string, by: 'term' | 'exact'): Span[] {

@@ -1,41 +1,18 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { readAnswer } from '../../domain/intake/read-answer.js';
-import { readNumber } from '../../domain/intake/read-number.js';
 import type { Json } from '../../domain/json.js';
-import { wordsOf } from '../language/terms.js';
+import { exactTermOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, DATE, EMAIL, without, withoutValues } from '../language/values.js';
 import { cuesOf } from './cues.js';
-import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
+import { numbersIn, type Amount } from './numbers.js';
+import { mentions, type PromptText, type Span } from './prompt-text.js';
 
-type Candidate = Mention & { isMoney?: boolean };
-
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const NUMBER = new RegExp(
-  String.raw`(?<![\p{L}\p{N}._/#-])(?:\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:k\b|m(?=\s*(?:usd|eur|gbp|dollars|euros)))?(?![.:/-]?\d)|\b(?:${NUMBER_WORDS.join('|')})\b`,
-  'giu',
-);
-const MONEY_BEFORE = /(?:[$€£¥]|\b(?:usd|eur|gbp))\s?$/i;
-const MONEY_AFTER = /^\s?(?:[$€£¥]|usd|eur|gbp|dollars?|euros?|pounds?|bucks|quid)/i;
 const MONEY_WORDS = /budget|cost|price|amount|spend|total|fee|salary|usd|eur/i;
 /** A cue further from a value than this many words is about something else. */
 const MOST_WORDS_BETWEEN = 4;
 const MOST_OF_A_KIND = 20;
 
-function numbersIn(prompt: PromptText): Candidate[] {
-  return mentions(without(withoutValues(prompt.text), [DATE]), NUMBER).flatMap((mention) => {
-    const text = mention.value.toLowerCase();
-    const isMoney =
-      /\dk$/.test(text) || MONEY_BEFORE.test(prompt.before(mention)) || MONEY_AFTER.test(prompt.after(mention));
-    const scale = { k: 1e3, m: 1e6 }[/\d([km])$/.exec(text)?.[1] ?? ''] ?? 1;
-    // Inside an English sentence, a comma before three digits groups thousands.
-    const value = NUMBER_WORDS.includes(text)
-      ? NUMBER_WORDS.indexOf(text)
-      : readNumber(text.replace(/[, km]/g, '')).value;
-    return value === undefined ? [] : [{ ...mention, isMoney, value: String(Math.round(value * scale * 1e6) / 1e6) }];
-  });
-}
-
-const KINDS: { types: Question['type'][]; find: (prompt: PromptText) => Candidate[] }[] = [
+const KINDS: { types: Question['type'][]; find: (prompt: PromptText) => Amount[] }[] = [
   { types: ['url'], find: ({ text }) => mentions(text, ADDRESS) },
   { types: ['email'], find: ({ text }) => mentions(without(text, [ADDRESS]), EMAIL) },
   { types: ['date'], find: ({ text }) => mentions(withoutValues(text), DATE) },
@@ -49,7 +26,7 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
     const candidates =
       rivals.length > 0
         ? find(prompt)
-            .filter((each) => prompt.isFree(each))
+            .filter((each) => prompt.isFree(each) && !prompt.isRuledOut(each))
             .slice(0, MOST_OF_A_KIND)
         : [];
     const pairs = rivals
@@ -97,12 +74,17 @@ function gapOf(
   prompt: PromptText,
   question: Question,
   cues: readonly Span[],
-  value: Candidate,
-  all: readonly Candidate[],
+  value: Amount,
+  all: readonly Amount[],
 ): number {
   const isNumber = question.type === 'number' || question.type === 'rating';
   const isForMoney = MONEY_WORDS.test(`${question.id} ${question.prompt}`);
-  if (value.isMoney && !isForMoney && !/k$/i.test(prompt.text.slice(value.start, value.end))) return Infinity;
+  // A question that names its unit takes no other: 2 TB is not 2 for `size_gb`.
+  const units = wordsOf([question.id, question.prompt, ...(question.extract?.cues ?? [])].join(' ').toLowerCase()).map(
+    exactTermOf,
+  );
+  if ((value.isMoney && !isForMoney) || (value.unit && !units.includes(exactTermOf(value.unit)))) return Infinity;
+  const isAmount = value.isMoney === true || /k$/i.test(prompt.text.slice(value.start, value.end));
   const gaps = cues.map((span) => {
     const isBefore = span.end <= value.start;
     const [from, to] = isBefore ? [span.end, value.start] : [value.end, span.start];
@@ -115,5 +97,5 @@ function gapOf(
     // A unit follows its number; any other cue usually comes first.
     return gap + (isBefore === isNumber ? 0.5 : 0) + (between.includes(',') ? 2 : 0);
   });
-  return Math.min(...gaps, value.isMoney && isForMoney ? 1 : Infinity);
+  return Math.min(...gaps, isAmount && isForMoney ? 1 : Infinity);
 }

@@ -3,6 +3,8 @@ import { withoutValues } from './values.js';
 import { EMPTY_WORDS } from './vocabulary.js';
 
 export const CREATE = termOf('create');
+/** Other ways to say "create", where what follows is a capsule's own subject: "write the release note". */
+export const MAKING = new Set(['write', 'send', 'book', 'deploy', 'remind'].map(termOf));
 const [REMOVE, FIX] = [termOf('remove'), termOf('fix')];
 
 const GREETING = /^(?:\W{0,10}(?:hi|hey|hello|team|all|folks|there|quick question|question|so|ok|okay)\b){0,4}\W*/i;

@@ -22,3 +22,8 @@ export function without(text: string, patterns: readonly RegExp[], blank = ' '):
 export function withoutValues(text: string, blank = ' '): string {
   return without(text, [ADDRESS, EMAIL, QUOTED], blank);
 }
+
+/** All that rules read of a prompt, which bounds the time that they take. */
+export function openingOf(prompt: string): string {
+  return prompt.slice(0, 4000).toWellFormed();
+}
