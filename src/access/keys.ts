@@ -100,15 +100,18 @@ export class Keys {
       actor.expires_at?.getTime() ?? Infinity,
     );
     const row: ApiKeyRow = {
-      ...{ id: randomUUID(), tenant, subject, roles: [...new Set(roles)], groups, hash: digestOfText(key) },
+      id: randomUUID(),
+      tenant,
+      subject,
+      roles: [...new Set(roles)],
+      groups,
+      hash: digestOfText(key),
       tools: actor.tools ? [...actor.tools] : (request.tools ?? null),
       made_by: [...new Set([actor.subject, ...actor.made_by])],
-      ...{
-        created_at: now,
-        expires_at: end < Infinity ? new Date(end) : null,
-        revoked_at: null,
-        revoked_by: null,
-      },
+      created_at: now,
+      expires_at: end < Infinity ? new Date(end) : null,
+      revoked_at: null,
+      revoked_by: null,
     };
     await insertRows(this.database.manager, ApiKeyRow, [row]);
     return { ...viewOf(row), key };

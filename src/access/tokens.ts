@@ -39,8 +39,11 @@ export class Tokens {
       throw new Refusal('unauthenticated', 'The issuer of this token is not under "oidc" in the configuration.');
     try {
       const { payload } = await jwtVerify(token, (...signed) => this.keyFor(config, ...signed), {
-        ...{ issuer: config.issuer, audience: config.audience, algorithms: ALGORITHMS },
-        ...{ requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_S },
+        issuer: config.issuer,
+        audience: config.audience,
+        algorithms: ALGORITHMS,
+        requiredClaims: ['exp'],
+        clockTolerance: CLOCK_TOLERANCE_S,
       });
       return principalOf(payload, config);
     } catch (error) {

@@ -72,7 +72,14 @@ export async function startApi(
   const approvals = new Approvals(plans, reviser, planner);
   const follower = new Follower(database, settings.databaseUrl, log);
   const services = [
-    ...[core, plans, registry, catalog, keys, approvals, follower, memories],
+    core,
+    plans,
+    registry,
+    catalog,
+    keys,
+    approvals,
+    follower,
+    memories,
     new PlanReader(plans, config, settings.temporal),
     new Analyzer(plans, chooser, planner),
     new Editor(reviser, chooser, planner),

@@ -41,7 +41,9 @@ export async function startWorker(
   });
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
   const worker = await Worker.create({
-    ...{ connection, namespace, taskQueue },
+    connection,
+    namespace,
+    taskQueue,
     workflowBundle: { codePath: WORKFLOW_BUNDLE },
     activities: createActivities(steps, new Surveyor(plans, config)),
     maxCachedWorkflows: 200,

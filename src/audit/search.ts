@@ -52,8 +52,18 @@ export class AuditSearch {
          AND ($12::timestamptz IS NULL OR (event.at, event.plan_id, event.seq) > ($12, $13::uuid, $14::integer))
        ORDER BY event.at, event.plan_id, event.seq LIMIT $15`,
       [
-        ...[...parameters, until, from && new Date(from), trace_id, plan_id, type, kind, query.actor],
-        ...[at && new Date(at), afterPlan, afterSeq, limit + 1],
+        ...parameters,
+        until,
+        from && new Date(from),
+        trace_id,
+        plan_id,
+        type,
+        kind,
+        query.actor,
+        at && new Date(at),
+        afterPlan,
+        afterSeq,
+        limit + 1,
       ],
     );
     const page = pageOf(rows.map(eventOf), limit, (last) => [last.at, last.plan_id, last.seq]);

@@ -188,7 +188,11 @@ function spendOf({ cost, tokens }: Call): Spend {
 
 function lateAnswer(task: TaskRow, { attempt }: Claim, outcome: Outcome): Parameters<PlanChange['record']>[1] {
   return {
-    ...{ step_id: task.id, run: task.run, tool: task.tool, attempt, outcome: outcome.kind },
+    step_id: task.id,
+    run: task.run,
+    tool: task.tool,
+    attempt,
+    outcome: outcome.kind,
     result_hash: outcome.kind === 'result' ? digestOf(outcome.payload) : undefined,
     error: 'error' in outcome ? outcome.error : undefined,
   };

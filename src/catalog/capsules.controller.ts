@@ -55,7 +55,11 @@ export class CapsulesController {
 function viewOf({ capsule }: CatalogEntry): CapsuleView {
   const { id, title, description, keywords, examples } = capsule;
   return {
-    ...{ id, title, description, keywords, examples },
+    id,
+    title,
+    description,
+    keywords,
+    examples,
     modules: capsule.modules.map(({ id, title, optional, depends_on }) => ({ id, title, optional, depends_on })),
     questions: allQuestions(capsule).map(({ id, prompt, type, required }) => ({ id, prompt, type, required })),
     tools: toolsNamed(capsule.modules),

@@ -64,8 +64,13 @@ export class Previews {
       const overrun =
         plan.status === 'review' ? expectedOverrun(plan, outline, this.config.tenant(plan.tenant)) : undefined;
       return {
-        ...{ digest: review.digest, manifest, summary: summarise(manifest, review.verdict), estimate: review.estimate },
-        ...{ problems, risks, changes: manifest.changes },
+        digest: review.digest,
+        manifest,
+        summary: summarise(manifest, review.verdict),
+        estimate: review.estimate,
+        problems,
+        risks,
+        changes: manifest.changes,
         warnings: overrun ? [...warnings, { code: 'budget_exceeded', message: overrun }] : warnings,
       };
     });

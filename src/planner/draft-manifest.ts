@@ -30,8 +30,13 @@ export function draftManifest(request: ManifestRequest): {
   const { plan, basis, answers, wanted, history, pins, policy } = request;
   const { action, capsule, tool_limits, max_steps = Infinity } = basis;
   const manifest: Manifest = {
-    ...{ format: MANIFEST_FORMAT, plan_id: plan.id, run: plan.run + 1, action, capsule: capsule?.id ?? '' },
-    ...{ answers, policy_hash: policyHash(policy) },
+    format: MANIFEST_FORMAT,
+    plan_id: plan.id,
+    run: plan.run + 1,
+    action,
+    capsule: capsule?.id ?? '',
+    answers,
+    policy_hash: policyHash(policy),
     ...difference(wanted, history, pins, action === 'undo'),
   };
   const text = canonical(manifest);

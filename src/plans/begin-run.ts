@@ -18,18 +18,27 @@ export async function beginRun(change: PlanChange): Promise<void> {
   Object.assign(plan, { run: manifest.run, approved_at: now, completed_at: null, expires_at: null });
 
   const run: RunRow = {
-    ...{ ...change.part, number: manifest.run, revision: plan.revision, digest: plan.digest },
-    ...{ policy_hash: manifest.policy_hash, action: manifest.action, approvals: plan.approvals },
-    ...{
-      state: 'queued',
-      goal: 'complete',
-      outcome: null,
-      counts: {},
-      outputs: manifest.outputs,
-      order: orderOf(manifest),
-    },
-    ...{ workflow_id: `launch-${plan.id}-${manifest.run}`, wakes: 0, wakes_delivered: 0, checked_at: now },
-    ...{ attention_since: null, approved_at: now, started_at: null, finished_at: null },
+    ...change.part,
+    number: manifest.run,
+    revision: plan.revision,
+    digest: plan.digest,
+    policy_hash: manifest.policy_hash,
+    action: manifest.action,
+    approvals: plan.approvals,
+    state: 'queued',
+    goal: 'complete',
+    outcome: null,
+    counts: {},
+    outputs: manifest.outputs,
+    order: orderOf(manifest),
+    workflow_id: `launch-${plan.id}-${manifest.run}`,
+    wakes: 0,
+    wakes_delivered: 0,
+    checked_at: now,
+    attention_since: null,
+    approved_at: now,
+    started_at: null,
+    finished_at: null,
   };
   await change.addRun(run);
   await storeTasks(change, run, manifest);

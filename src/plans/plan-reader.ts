@@ -140,7 +140,10 @@ export class PlanReader {
     const { uiUrl, namespace } = this.temporal;
     const waitsSince = state === 'live' ? attention_since?.getTime() : undefined;
     return {
-      ...{ number, action, state, workflow_id },
+      number,
+      action,
+      state,
+      workflow_id,
       temporal_url: uiUrl ? `${uiUrl}/namespaces/${encodeURIComponent(namespace)}/workflows/${workflow_id}` : null,
       fails_at: waitsSince
         ? new Date(waitsSince + durationMs(this.config.file.runs.attention_within)).toISOString()
@@ -166,20 +169,18 @@ function summaryOf(plan: PlanRow): PlanSummary {
   } = plan;
   const time = (at: Date | null): string | null => at?.toISOString() ?? null;
   return {
-    ...{
-      plan_id: id,
-      tenant,
-      session_id,
-      trace_id,
-      requester,
-      persona,
-      prompt,
-      objective,
-      capsule,
-      status,
-      revision,
-      digest,
-    },
+    plan_id: id,
+    tenant,
+    session_id,
+    trace_id,
+    requester,
+    persona,
+    prompt,
+    objective,
+    capsule,
+    status,
+    revision,
+    digest,
     created_at: plan.created_at.toISOString(),
     updated_at: plan.updated_at.toISOString(),
     routed_at: time(plan.routed_at),

@@ -24,7 +24,9 @@ export function reviewOf(plan: PlanRow, outline: Outline, tenant: TenantConfig):
   if (!outline.review) return undefined;
   const { digest, policy_hash, verdict } = outline.review;
   return {
-    ...{ digest, policy_hash, verdict },
+    digest,
+    policy_hash,
+    verdict,
     problems: outline.problems,
     overrun: budgetOf(plan, tenant).policy === 'block' ? expectedOverrun(plan, outline, tenant) : undefined,
     banned: tenant.policy.self_approval ? [] : plan.editors,

@@ -53,7 +53,12 @@ function viewOf(row: Shown): StepView {
   const success = state === 'completed' || state === 'undone';
   const omitted = row.omitted ? { payload_omitted: true } : {};
   return {
-    ...{ id, module, title, tool, status: STEP_STATUS[state], attempts },
+    id,
+    module,
+    title,
+    tool,
+    status: STEP_STATUS[state],
+    attempts,
     result: success || error ? { success, audit_id, payload: row.result ?? null, ...omitted, error } : null,
     needs_person: HELD.includes(state),
     resolve_votes: Object.values(votes ?? {}).flatMap((given) => given.map(({ subject }) => subject)),

@@ -83,7 +83,10 @@ export class Waker {
       });
       await this.temporal.briefly((client) =>
         client.workflow.signalWithStart(WORKFLOW_TYPE, {
-          ...{ workflowId, taskQueue: this.temporal.settings.taskQueue, signal: LOOK_AGAIN, typedSearchAttributes },
+          workflowId,
+          taskQueue: this.temporal.settings.taskQueue,
+          signal: LOOK_AGAIN,
+          typedSearchAttributes,
           args: [{ plan_id, run: number } satisfies RunKey],
           // A workflow that a person terminated must not come back by itself.
           workflowIdReusePolicy: 'REJECT_DUPLICATE',

@@ -30,10 +30,20 @@ export function databaseServer({ id, dataDir, folder, programs: { mariadb } }: S
   const [data, temporary] = [join(folder, 'database'), join(folder, 'temporary')];
   const socket = 'mariadb.sock';
   const args = [
-    ...[`--datadir=${data}`, `--tmpdir=${temporary}`, `--secure-file-priv=${temporary}`, '--pid-file=mariadb.pid'],
-    ...[`--socket=${socket}`, '--skip-networking', '--skip-grant-tables', '--local-infile=0'],
-    ...['--innodb-buffer-pool-size=16M', '--innodb-log-file-size=8M', '--innodb-use-native-aio=0'],
-    ...['--aria-pagecache-buffer-size=2M', '--key-buffer-size=1M', '--max-connections=20'],
+    `--datadir=${data}`,
+    `--tmpdir=${temporary}`,
+    `--secure-file-priv=${temporary}`,
+    '--pid-file=mariadb.pid',
+    `--socket=${socket}`,
+    '--skip-networking',
+    '--skip-grant-tables',
+    '--local-infile=0',
+    '--innodb-buffer-pool-size=16M',
+    '--innodb-log-file-size=8M',
+    '--innodb-use-native-aio=0',
+    '--aria-pagecache-buffer-size=2M',
+    '--key-buffer-size=1M',
+    '--max-connections=20',
   ];
   return {
     name: serverNames(id).database,

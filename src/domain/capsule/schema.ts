@@ -28,8 +28,18 @@ const ToolName = z.string().regex(/^[^.\s]+\.\S+$/, { error: 'write a tool as <s
 const Scalar = z.union([z.string(), z.number(), z.boolean()]);
 
 export const QUESTION_TYPES = [
-  ...['text', 'long_text', 'email', 'url', 'number', 'boolean', 'date'],
-  ...['select', 'multi_select', 'list', 'rating', 'secret'],
+  'text',
+  'long_text',
+  'email',
+  'url',
+  'number',
+  'boolean',
+  'date',
+  'select',
+  'multi_select',
+  'list',
+  'rating',
+  'secret',
 ] as const;
 
 export const Options = z.array(

@@ -19,8 +19,17 @@ export type PlanStatus = keyof typeof PLAN_TRANSITIONS;
 export const PLAN_STATUSES = Object.keys(PLAN_TRANSITIONS) as PlanStatus[];
 
 export const MODULE_STATUSES = [
-  ...['pending', 'blocked', 'in_progress', 'review', 'approved', 'executing'],
-  ...['completed', 'failed', 'skipped', 'cancelled', 'undone'],
+  'pending',
+  'blocked',
+  'in_progress',
+  'review',
+  'approved',
+  'executing',
+  'completed',
+  'failed',
+  'skipped',
+  'cancelled',
+  'undone',
 ] as const;
 export type ModuleStatus = (typeof MODULE_STATUSES)[number];
 
