@@ -30,6 +30,7 @@ const approved = plans.filter(({ acknowledgedAt }) => acknowledgedAt);
 const hits = faults.filter((fault) => fault.calls.length > 0);
 const count = (type, holds = () => true) =>
   plans.flatMap((plan) => ofType(plan, type)).filter(({ data }) => holds(data)).length;
+const [unknown, open] = [count('step.unknown'), new Set(hits.flatMap((fault) => fault.calls)).size];
 const figures = {
   'plans approved': approved.length,
   'plans left unapproved': plans.length - approved.length,
@@ -42,8 +43,8 @@ const figures = {
     [...groupBy(hits, ({ target, kind }) => `  ${target}: ${kind}`)].map(([name, { length }]) => [name, length]).sort(),
   ),
   'calls hit': callsHit(evidence),
-  '  open at the tool server': new Set(hits.flatMap((fault) => fault.calls)).size,
-  'steps that became unknown': count('step.unknown'),
+  '  open at the tool server': open,
+  'steps that became unknown': unknown,
   '  settled by a late answer': count('step.completed', ({ late }) => late),
   '  marked done': count('step.resolved', ({ action }) => action === 'mark_done'),
   '  retried': count('step.resolved', ({ action }) => action === 'retry'),
@@ -56,6 +57,10 @@ for (const [name, value] of Object.entries(figures)) console.log(name.padEnd(36)
 
 const verdict = {
   ...judge(evidence),
+  // Nearly every call of a long run meets some outage, so it is held to the tool server's own, smaller count as well.
+  ...(options.plans >= FULL_RUN.plans && {
+    'no more unknown steps than calls open during a fault': unknown > open ? [`${unknown} unknown, ${open} open`] : [],
+  }),
   'the run was as large as asked':
     approved.length < options.plans || hits.length < options.faults ? [`${options.minutes} minutes ran out`] : [],
 };
