@@ -1,15 +1,11 @@
 import { Client, Connection, isGrpcServiceError } from '@temporalio/client';
 import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
 import type { Logger } from './log.js';
+import { SEARCH_ATTRIBUTE_NAMES, SEARCH_ATTRIBUTES } from './search-attributes.js';
 import type { Settings } from './settings.js';
 
 const DEADLINE_MS = 5000;
 const KEYWORD = 2;
-const SEARCH_ATTRIBUTES = {
-  plan: 'LaunchgatePlanId',
-  tenant: 'LaunchgateTenant',
-  capsule: 'LaunchgateCapsule',
-} as const;
 /** gRPC's codes for "not yours to do", as on Temporal Cloud. */
 const NOT_ALLOWED = [7, 12];
 
@@ -68,17 +64,14 @@ export class Temporal {
     const { operatorService } = this.connection;
     try {
       const { customAttributes } = await this.briefly(() => operatorService.listSearchAttributes({ namespace }));
-      const missing = Object.values(SEARCH_ATTRIBUTES).filter((name) => !(name in customAttributes));
+      const missing = SEARCH_ATTRIBUTE_NAMES.filter((name) => !(name in customAttributes));
       const searchAttributes = Object.fromEntries(missing.map((name) => [name, KEYWORD]));
       if (missing.length > 0)
         await this.briefly(() => operatorService.addSearchAttributes({ namespace, searchAttributes }));
       return true;
     } catch (error) {
       if (!isGrpcServiceError(error) || !NOT_ALLOWED.includes(error.code)) throw error;
-      this.log.warn(
-        { attributes: Object.values(SEARCH_ATTRIBUTES) },
-        'may not add search attributes; runs start without them',
-      );
+      this.log.warn({ attributes: SEARCH_ATTRIBUTE_NAMES }, 'may not add search attributes; runs start without them');
       return false;
     }
   }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, it } from '@jest/globals';
-import { SEARCH_ATTRIBUTES } from '../../src/app/embedded/temporal.js';
+import { SEARCH_ATTRIBUTE_NAMES } from '../../src/platform/search-attributes.js';
 import { findProgram } from '../../src/platform/host/find-program.js';
 import { runProgram } from '../../src/platform/host/run-program.js';
 import { need, setUp } from '../../src/platform/host/set-up.js';
@@ -48,7 +48,7 @@ it('publishes only the API and the Temporal UI, on loopback', () => {
 });
 
 it('registers the search attributes that dev does', () => {
-  const flags = SEARCH_ATTRIBUTES.map((name) => `--search-attribute=${name}=Keyword`);
+  const flags = SEARCH_ATTRIBUTE_NAMES.map((name) => `--search-attribute=${name}=Keyword`);
   expect(services.temporal.command).toEqual(expect.arrayContaining(flags));
 });
 

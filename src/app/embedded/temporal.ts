@@ -6,6 +6,7 @@ import { LOOPBACK } from '../../platform/host/ports.js';
 import type { Requirement } from '../../platform/host/requirement.js';
 import { serverFolder } from '../../platform/host/server-folder.js';
 import { need } from '../../platform/host/set-up.js';
+import { SEARCH_ATTRIBUTE_NAMES } from '../../platform/search-attributes.js';
 
 type Port = 'grpc' | 'http' | 'ui';
 
@@ -14,8 +15,6 @@ export interface EmbeddedTemporal extends ChildServer<Port> {
   address: string;
   uiUrl: string;
 }
-
-export const SEARCH_ATTRIBUTES = ['LaunchgatePlanId', 'LaunchgateTenant', 'LaunchgateCapsule'];
 
 /** As shipped, the dev server polls its queues so seldom that each activity waits about 90 ms. */
 const TUNING = [
@@ -65,7 +64,7 @@ export async function startTemporal(dataDir: string): Promise<EmbeddedTemporal> 
         '--sqlite-pragma',
         'journal_mode=WAL',
         ...TUNING.flatMap((setting) => ['--dynamic-config-value', setting]),
-        ...SEARCH_ATTRIBUTES.flatMap((name) => ['--search-attribute', `${name}=Keyword`]),
+        ...SEARCH_ATTRIBUTE_NAMES.flatMap((name) => ['--search-attribute', `${name}=Keyword`]),
       ],
       cwd: folder,
     }),
@@ -79,5 +78,5 @@ export async function startTemporal(dataDir: string): Promise<EmbeddedTemporal> 
 async function hasAttributes(port: number, signal: AbortSignal): Promise<boolean> {
   const response = await fetch(`http://${LOOPBACK}:${port}/api/v1/namespaces/default/search-attributes`, { signal });
   const { customAttributes = {} } = (await response.json()) as { customAttributes?: Record<string, string> };
-  return SEARCH_ATTRIBUTES.every((name) => name in customAttributes);
+  return SEARCH_ATTRIBUTE_NAMES.every((name) => name in customAttributes);
 }
