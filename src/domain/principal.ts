@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { ShortName } from './short-name.js';
 
 export const ROLES = ['requester', 'approver', 'operator', 'auditor', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
@@ -27,12 +27,7 @@ export const SYSTEM_PREFIX = 'system:';
 export const POLICY_ACTOR = `${SYSTEM_PREFIX}policy`;
 
 /** Of a subject, a tenant or a group. */
-export const Name = z
-  .string()
-  .trim()
-  .min(1)
-  .max(200)
-  .regex(/^[^\p{Cc}\p{Cf}\p{Cs}]*$/u, { error: 'holds a control character; remove it' });
+export const Name = ShortName.regex(/^[^\p{Cc}\p{Cf}\p{Cs}]*$/u, { error: 'holds a control character; remove it' });
 
 export const Subject = Name.refine((subject) => !subject.startsWith(SYSTEM_PREFIX), {
   error: `may not start with "${SYSTEM_PREFIX}"`,

@@ -5,9 +5,9 @@ import { closed } from '../domain/faults.js';
 import { Budget } from '../domain/gate/budget.js';
 import { JsonMap } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
+import { ShortName } from '../domain/short-name.js';
 import { Reason } from '../platform/http/reason.js';
 
-const Name = z.string().trim().min(1).max(200);
 const Answers = JsonMap.describe('By question id. null skips an optional question');
 const AcceptDefaults = z.boolean().describe('Take the default of each open question, and skip optional ones');
 
@@ -18,9 +18,9 @@ export const AnalyzeRequest = closed({
       error: `may have at most ${LIMITS.promptCharacters} characters`,
     })
     .refine((prompt) => prompt.trim() !== '', { error: 'say what you want' }),
-  session_id: Name.nullish(),
-  persona: Name.nullish(),
-  capsule: Name.nullish(),
+  session_id: ShortName.nullish(),
+  persona: ShortName.nullish(),
+  capsule: ShortName.nullish(),
   definition: JsonMap.optional().describe('A capsule, given inline'),
   answers: Answers.optional(),
   accept_defaults: AcceptDefaults.optional(),
@@ -33,14 +33,14 @@ export type AnalyzeRequest = z.infer<typeof AnalyzeRequest>;
 const Editing = {
   answers: Answers.optional(),
   accept_defaults: AcceptDefaults.optional(),
-  modules: z.array(Name).max(500).optional().describe('Manual mode: the ids of the modules to keep'),
-  tools: z.record(Name, Name).optional().describe('Manual mode: a server for a kind of tool'),
+  modules: z.array(ShortName).max(500).optional().describe('Manual mode: the ids of the modules to keep'),
+  tools: z.record(ShortName, ShortName).optional().describe('Manual mode: a server for a kind of tool'),
   revision: z.int().optional().describe('Refuse the request if the plan is at another revision'),
 };
 
 export const IntakeRequest = closed({
   ...Editing,
-  confirm: z.array(Name).max(500).optional().describe('Modules whose summary is accepted'),
+  confirm: z.array(ShortName).max(500).optional().describe('Modules whose summary is accepted'),
 });
 export type IntakeRequest = z.infer<typeof IntakeRequest>;
 

@@ -2,19 +2,18 @@ import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/commo
 import { z } from 'zod';
 import { closed } from '../domain/faults.js';
 import type { Principal } from '../domain/principal.js';
+import { ShortName } from '../domain/short-name.js';
 import { Answers } from '../platform/http/answers.js';
 import { Actor, Requires, RequiresAnyRole } from '../platform/http/permissions.js';
 import { PAGE_QUERY, pageSchema, type Page } from '../platform/paging.js';
 import { Memories, MemoryView } from './memories.js';
 import { MEMORY_KINDS } from './memory.rows.js';
 
-const Name = z.string().trim().min(1).max(200);
-
 const MemoryQuery = closed({
   q: z.string().optional().describe('Search: one page, best first'),
   kind: z.enum(MEMORY_KINDS).optional(),
-  topic: Name.optional(),
-  session_id: Name.optional(),
+  topic: ShortName.optional(),
+  session_id: ShortName.optional(),
   ...PAGE_QUERY,
 });
 type MemoryQuery = z.infer<typeof MemoryQuery>;
@@ -22,8 +21,8 @@ type MemoryQuery = z.infer<typeof MemoryQuery>;
 const MemoryRequest = closed({
   text: z.string().trim().min(1).max(20_000),
   kind: z.enum(['note', 'snippet', 'lesson']).default('note'),
-  topic: Name.optional().describe('A capsule or a tool. A lesson about it is shown among the risks of its plans'),
-  session_id: Name.optional(),
+  topic: ShortName.optional().describe('A capsule or a tool. A lesson about it is shown among the risks of its plans'),
+  session_id: ShortName.optional(),
   private: z.boolean().default(false).describe('Only you and admins may read it'),
 });
 type MemoryRequest = z.infer<typeof MemoryRequest>;
