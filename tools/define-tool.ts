@@ -1,5 +1,6 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
+import { ToolCall } from './tool-call.js';
 
 /** `write` adds or sets something that the tool owns; `destructive` removes or replaces what a person may value. */
 type Effect = 'read' | 'write' | 'destructive';
@@ -9,15 +10,17 @@ interface ToolDefinition<Store, Input extends z.ZodObject, Output extends z.ZodO
   title: string;
   description: string;
   effect: Effect;
+  /** False for a tool that would do its work twice if it were called twice. */
+  repeatable?: boolean;
+  /** It reaches a system that Launchgate does not keep. */
+  openWorld?: boolean;
   input: Input;
   output: Output;
-  /** Must be safe to repeat. What it throws becomes the tool's error text. */
-  run(input: z.output<Input>, store: Store): Promise<z.input<Output>>;
+  /** What it throws becomes the tool's error text. */
+  run(input: z.output<Input>, store: Store, call: ToolCall): Promise<z.input<Output>>;
 }
 
 export type Tool<Store> = (server: McpServer, storeOf: (tenant: string) => Store) => void;
-
-const TENANT_KEY = 'launchgate/tenant';
 
 /** A tool is handed only the calling tenant's store, so it has no way to name another tenant's things. */
 export function defineTool<Store, Input extends z.ZodObject, Output extends z.ZodObject>(
@@ -28,20 +31,21 @@ export function defineTool<Store, Input extends z.ZodObject, Output extends z.Zo
   const annotations = {
     readOnlyHint: tool.effect === 'read',
     destructiveHint: tool.effect === 'destructive',
-    idempotentHint: true,
-    openWorldHint: false,
+    idempotentHint: tool.repeatable ?? true,
+    openWorldHint: tool.openWorld ?? false,
   };
   const config = { title: tool.title, description: tool.description, inputSchema, outputSchema, annotations };
 
   return (server, storeOf) => {
     server.registerTool(tool.name, config, async (input, context) => {
-      const tenant = context.mcpReq._meta?.[TENANT_KEY];
-      if (typeof tenant !== 'string' || tenant === '') {
-        return failure(`The call names no tenant. Send "${TENANT_KEY}" in its _meta.`);
-      }
+      const call = new ToolCall(context.mcpReq);
+      if (!call.tenant) return failure('The call names no tenant. Send "launchgate/tenant" in its _meta.');
       try {
-        const result = await tool.run(input as z.output<Input>, storeOf(tenant));
-        return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result };
+        const result = await tool.run(input as z.output<Input>, storeOf(call.tenant), call);
+        return {
+          content: [{ type: 'text', text: JSON.stringify(result) }, ...call.attachments],
+          structuredContent: result,
+        };
       } catch (error) {
         return failure(error instanceof Error ? error.message : String(error));
       }

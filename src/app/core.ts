@@ -14,6 +14,7 @@ import type { Logger } from '../platform/log.js';
 import type { Settings } from '../platform/settings.js';
 import { Temporal } from '../platform/temporal.js';
 import { Registry } from '../registry/registry.js';
+import { toolDatabase } from './tool-database.js';
 
 /** What the API and a worker both stand on. */
 export class Core {
@@ -39,7 +40,14 @@ export class Core {
     this.embeddings =
       this.model && llm?.embedding_model ? new Embeddings(database, this.model, llm.embedding_model) : undefined;
     this.memories = new Memories(database, this.embeddings);
-    this.builtIn = builtInServers({ dataDir, log, memory: new MemoryToolStore(this.memories) });
+    this.builtIn = builtInServers({
+      dataDir,
+      configFolder: config.folder,
+      repositories: config.repositoryFolders,
+      log,
+      database: toolDatabase(database),
+      memory: new MemoryToolStore(this.memories),
+    });
     this.registry = new Registry(config, this.builtIn);
     this.temporal = new Temporal(settings.temporal, log);
   }

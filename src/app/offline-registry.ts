@@ -9,7 +9,13 @@ export async function withRegistry<T>(
   dataDir: string,
   work: (registry: Registry) => Promise<T>,
 ): Promise<T> {
-  const registry = new Registry(config, builtInServers({ dataDir, log: pino({ enabled: false }) }));
+  const context = {
+    dataDir,
+    configFolder: config.folder,
+    repositories: config.repositoryFolders,
+    log: pino({ enabled: false }),
+  };
+  const registry = new Registry(config, builtInServers(context));
   try {
     return await work(registry);
   } finally {

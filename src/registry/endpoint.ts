@@ -1,17 +1,10 @@
 import { resolve } from 'node:path';
-import { InMemoryTransport, type Transport } from '@modelcontextprotocol/client';
+import type { Transport } from '@modelcontextprotocol/client';
 import { mapValues, type Json } from '../domain/json.js';
 import type { ServerConfig } from '../platform/config/schema.js';
 import type { Variables } from '../platform/config/variables.js';
 import { HttpTransport } from './http-transport.js';
 import { StdioTransport } from './stdio-transport.js';
-
-/** A server in this process. It is reached over MCP like any other. */
-export interface InProcessServer {
-  name: string;
-  createServer(): { connect(transport: Transport): Promise<void> };
-  unavailable?(): Promise<string | undefined>;
-}
 
 export interface Endpoint {
   transport: Transport;
@@ -19,14 +12,6 @@ export interface Endpoint {
   address: Json;
   /** Whatever in its settings may be a credential, whether written out or read from a variable. */
   credentials: string[];
-}
-
-export async function inProcessEndpoint(server: InProcessServer): Promise<Endpoint> {
-  const obstacle = await server.unavailable?.();
-  if (obstacle) throw new Error(obstacle);
-  const [transport, serverSide] = InMemoryTransport.createLinkedPair();
-  await server.createServer().connect(serverSide);
-  return { transport, address: 'built-in', credentials: [] };
 }
 
 /** Reads the server's credentials afresh. */
@@ -46,7 +31,7 @@ export function configuredEndpoint(server: ServerConfig, variables: Variables, f
   if (new URL(url).username || new URL(url).password)
     throw new Error('its "url" may not hold a user or a password; send them in "headers"');
   const headers = mapValues(server.headers, fill);
-  const tokens = Object.values(headers).map((value) => value.replace(/^(Bearer|Basic|Token) +/i, ''));
+  const tokens = Object.values(headers).map(withoutScheme);
   return {
     transport: new HttpTransport(url, headers),
     address: url,
@@ -58,4 +43,8 @@ function credentialsIn(address: string): string[] {
   if (!URL.canParse(address)) return [];
   const { password, searchParams } = new URL(address);
   return [password, ...searchParams.values()];
+}
+
+export function withoutScheme(authorization: string): string {
+  return authorization.replace(/^(Bearer|Basic|Token) +/i, '');
 }

@@ -1,10 +1,10 @@
 import type { ServerOffer, Toolbox } from '../domain/tool.js';
 import { suggestion } from '../domain/wording.js';
 import type { Config } from '../platform/config/load-config.js';
-import { ServerConfig } from '../platform/config/schema.js';
 import { Variables } from '../platform/config/variables.js';
 import { within } from '../platform/timers.js';
-import type { InProcessServer } from './endpoint.js';
+import type { InProcessServer } from './built-in-endpoint.js';
+import { defineServers } from './define-servers.js';
 import { ServerLink, type Reached, type ServerDefinition } from './server-link.js';
 
 /** A list older than this is read again even without a change notice. */
@@ -14,24 +14,14 @@ const PLANNING_PATIENCE_MS = 20_000;
 
 /** The MCP servers, and what each tenant may use of them. It knows no plan. */
 export class Registry {
-  private readonly servers = new Map<string, ServerDefinition>();
+  private readonly servers: ReadonlyMap<string, ServerDefinition>;
   private readonly links = new Map<string, ServerLink>();
 
   constructor(
     private readonly config: Config,
     builtIn: readonly InProcessServer[],
   ) {
-    for (const inProcess of builtIn) {
-      this.servers.set(inProcess.name, { name: inProcess.name, settings: ServerConfig.parse({}), inProcess });
-    }
-    for (const [name, settings] of Object.entries(config.file.mcpServers)) {
-      const isElsewhere = settings.command !== undefined || settings.url !== undefined;
-      this.servers.set(name, {
-        name,
-        settings,
-        inProcess: isElsewhere ? undefined : this.servers.get(name)?.inProcess,
-      });
-    }
+    this.servers = defineServers(config.file.mcpServers, builtIn);
   }
 
   serversOf(tenant: string): string[] {
@@ -42,8 +32,8 @@ export class Registry {
 
   /** Where the server's credentials come from, never what they are. */
   credentialsOf(server: string): string[] {
-    const { command, args, env, url, headers } = this.servers.get(server)?.settings ?? {};
-    return [...new Set(Variables.namedIn(JSON.stringify([command, args, env, url, headers])))];
+    const { command, args, env, url, headers, settings } = this.servers.get(server)?.settings ?? {};
+    return [...new Set(Variables.namedIn(JSON.stringify([command, args, env, url, headers, settings])))];
   }
 
   /** What these servers offer the tenant. `afresh` reads every list again. */

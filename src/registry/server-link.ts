@@ -4,8 +4,9 @@ import { clipped } from '../domain/wording.js';
 import type { Config } from '../platform/config/load-config.js';
 import type { ServerConfig } from '../platform/config/schema.js';
 import { MissingVariable } from '../platform/config/variables.js';
+import { builtInEndpoint, type InProcessServer } from './built-in-endpoint.js';
 import { Connection } from './connection.js';
-import { configuredEndpoint, inProcessEndpoint, type Endpoint, type InProcessServer } from './endpoint.js';
+import { configuredEndpoint, type Endpoint } from './endpoint.js';
 import { explain } from './read-reply.js';
 import { StdioTransport } from './stdio-transport.js';
 
@@ -75,7 +76,7 @@ export class ServerLink {
     const { name, settings, inProcess } = this.server;
     const variables = this.config.variables();
     const endpoint: Endpoint = inProcess
-      ? await inProcessEndpoint(inProcess)
+      ? await builtInEndpoint(inProcess, settings.settings ?? {}, variables)
       : configuredEndpoint(settings, variables, this.config.folder);
     if (this.isClosed) throw new Error('Launchgate is stopping');
     const mask = new Mask(endpoint.credentials.filter(({ length }) => length >= SHORTEST_CREDENTIAL));

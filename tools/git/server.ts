@@ -9,6 +9,7 @@ import { scaffold } from './tools/scaffold.js';
 export function gitServer({ dataDir }: BuiltInContext): BuiltInServer {
   return {
     name: 'git',
+    keepsHostState: true,
     createServer: () =>
       serverWith('git', [scaffold, deleteRepository], (tenant) => new TenantRepositories(dataDir, tenant)),
     unavailable: () => missingPrograms([gitRequirement]),

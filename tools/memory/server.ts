@@ -13,5 +13,5 @@ export function memoryServer({ memory }: BuiltInContext): BuiltInServer {
     search: (query, limit) => store().search(tenant, query, limit),
     write: (key, entry) => store().write(tenant, key, entry),
   });
-  return { name: 'memory', createServer: () => serverWith('memory', [search, write], memoryOf) };
+  return { name: 'memory', unattended: ['*'], createServer: () => serverWith('memory', [search, write], memoryOf) };
 }

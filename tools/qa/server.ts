@@ -7,6 +7,7 @@ import { checkSite } from './tools/check-site.js';
 export function qaServer(host: SiteHost): BuiltInServer {
   return {
     name: 'qa',
+    keepsHostState: true,
     createServer: () => serverWith('qa', [checkSite], (tenant) => new TenantSites(host, tenant)),
   };
 }

@@ -30,6 +30,7 @@ const tools = [
 export function wordpressServer(host: SiteHost): BuiltInServer {
   return {
     name: 'wordpress',
+    keepsHostState: true,
     createServer: () => serverWith('wordpress', tools, (tenant) => new TenantSites(host, tenant)),
     unavailable: () => missingPrograms(wordpressRequirements),
     start: () => host.start(),

@@ -41,6 +41,10 @@ export class Config {
     return this.file.capsules.map((folder) => resolve(this.folder, folder));
   }
 
+  get repositoryFolders(): string[] {
+    return this.file.repositories.map((folder) => resolve(this.folder, folder));
+  }
+
   tenant(name: string): TenantConfig {
     const tenant = own(this.file.tenants, name) ?? UNLISTED_TENANT;
     return { ...tenant, budget: { ...this.defaultBudget, ...tenant.budget } };
