@@ -1,0 +1,121 @@
+import type { ConnectionOptions } from 'node:tls';
+import type { Dispatcher } from 'undici';
+import { z } from 'zod';
+import { AnswerLost, AnswerUnusable, NeverSent } from './call-failures.js';
+
+const MOST_BYTES = 4 * 2 ** 20;
+const MOST_REDIRECTS = 5;
+const REDIRECTS = [301, 302, 303, 307, 308];
+/** What a gateway says when it has passed a request on and has no answer to it. The last two are Cloudflare's. */
+const GATEWAY_GAVE_UP = [502, 503, 504, 520, 524];
+
+/** For a server's settings. It comes out with no slash at its end. */
+export const BaseUrl = z
+  .url({ protocol: /^https?$/, error: 'must be an address that starts with http:// or https://', abort: true })
+  .refine((url) => !new URL(url).username && !new URL(url).password, { error: 'may not hold a user or a password' })
+  .refine((url) => !/[?#]/.test(url), { error: 'may not hold "?" or "#"' })
+  .transform((url) => url.replace(/\/+$/, ''));
+
+export interface OutboundRequest {
+  method: string;
+  url: string | URL;
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+  /** The call's own, so that only the step's timeout ends the wait. */
+  signal: AbortSignal;
+  /** Of the answer's body; 4 MiB unless given. */
+  mostBytes?: number;
+  tls?: Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'servername'>;
+}
+
+export interface Answer {
+  status: number;
+  /** By lower-case name. */
+  headers: Record<string, string>;
+  body: Buffer;
+}
+
+/**
+ * One HTTP request to an address that the operator configured. It returns the system's own answer, whatever its status,
+ * or throws a `CallFailure`. Only a read follows redirects, and only within its origin, so credentials go nowhere else.
+ *
+ * `NeverSent` speaks for this request alone: a tool that is not safe to repeat must make its one write last.
+ */
+export async function sendRequest(request: OutboundRequest): Promise<Answer> {
+  let url = new URL(request.url);
+  for (let redirects = 0; ; redirects++) {
+    const answer = await exchange(url, request);
+    const { location } = answer.headers;
+    const isRedirect = REDIRECTS.includes(answer.status) && ['GET', 'HEAD'].includes(request.method);
+    const next = isRedirect && location && URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+    if (next?.origin !== url.origin || redirects === MOST_REDIRECTS) return answer;
+    url = next;
+  }
+}
+
+/** A value as one segment of a path, whatever it holds. */
+export function pathSegment(value: string | number): string {
+  const text = String(value);
+  if (/^\.{0,2}$/.test(text)) throw new Error(`"${text}" cannot be part of a path`);
+  return encodeURIComponent(text.toWellFormed());
+}
+
+/** A connection of its own shows for certain whether anything was sent: a pooled one may have just been closed. */
+async function exchange(url: URL, request: OutboundRequest): Promise<Answer> {
+  const { method, headers, body, signal, tls, mostBytes = MOST_BYTES } = request;
+  const { Client, errors } = await import('undici');
+  const client = new Client(url.origin, {
+    connect: tls,
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    maxResponseSize: mostBytes,
+  });
+  const progress = { hasConnected: false };
+  client.once('connect', () => (progress.hasConnected = true));
+  // The query is left out, as it may hold a credential.
+  const what = `${method} ${url.origin}${url.pathname}`;
+  let response: Dispatcher.ResponseData | undefined;
+  try {
+    const path = url.pathname + url.search;
+    response = await client.request({
+      method,
+      path,
+      headers: { 'user-agent': 'launchgate', ...headers },
+      body,
+      signal,
+    });
+    const answered = Object.entries(response.headers).map(
+      ([name, value]) => [name, [value].flat().join(', ')] as const,
+    );
+    const head = { status: response.statusCode, headers: Object.fromEntries(answered) };
+    rejectNonAnswer(what, head);
+    return { ...head, body: Buffer.from(await response.body.arrayBuffer()) };
+  } catch (error) {
+    if (error instanceof NeverSent || error instanceof AnswerLost) throw error;
+    const why = reasonOf(error);
+    if (error instanceof errors.InvalidArgumentError)
+      throw new Error(`${what} cannot be sent: ${why}`, { cause: error });
+    if (!progress.hasConnected) throw new NeverSent(`cannot connect to ${url.origin}: ${why}`);
+    if (error instanceof errors.ResponseExceededMaxSizeError)
+      throw new AnswerUnusable(`the answer to ${what} is larger than ${mostBytes} bytes`);
+    throw new AnswerLost(`${what} got no ${response ? 'whole ' : ''}answer: ${why}`);
+  } finally {
+    response?.body.on('error', () => undefined);
+    await client.destroy();
+  }
+}
+
+function rejectNonAnswer(what: string, { status, headers }: Omit<Answer, 'body'>): void {
+  const retryAfter = headers['retry-after'];
+  if (status === 429 || (status === 503 && retryAfter !== undefined)) {
+    const waitMs = Number(retryAfter) * 1000 || Date.parse(retryAfter ?? '') - Date.now() || 0;
+    throw new NeverSent(`${what} was turned away with HTTP ${status}`, Math.max(0, waitMs));
+  }
+  if (GATEWAY_GAVE_UP.includes(status)) throw new AnswerLost(`${what} got only a gateway's HTTP ${status}`);
+}
+
+/** Connecting to a name with several addresses fails with an error that has a code and no message. */
+function reasonOf(error: unknown): string {
+  const { message, code } = error as NodeJS.ErrnoException;
+  return message || (code ?? String(error));
+}
