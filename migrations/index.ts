@@ -1,6 +1,12 @@
 import { PlansRunsAndKeys1798156800000 } from './1798156800000-plans-runs-and-keys.js';
 import { ReceiptsAndFollowers1798243200000 } from './1798243200000-receipts-and-followers.js';
 import { Memory1798329600000 } from './1798329600000-memory.js';
+import { Artifacts1798412400000 } from './1798412400000-artifacts.js';
 
 /** A released migration is never edited. */
-export const MIGRATIONS = [PlansRunsAndKeys1798156800000, ReceiptsAndFollowers1798243200000, Memory1798329600000];
+export const MIGRATIONS = [
+  PlansRunsAndKeys1798156800000,
+  ReceiptsAndFollowers1798243200000,
+  Memory1798329600000,
+  Artifacts1798412400000,
+];

@@ -47,7 +47,7 @@ export function defineTool<Store, Input extends z.ZodObject, Output extends z.Zo
           structuredContent: result,
         };
       } catch (error) {
-        return failure(error instanceof Error ? error.message : String(error));
+        return failure(error instanceof Error ? error.message : String(error), call.attachments);
       }
     });
   };
@@ -59,6 +59,6 @@ export function serverWith<Store>(name: string, tools: Tool<Store>[], storeOf: (
   return server;
 }
 
-function failure(text: string): CallToolResult & { isError: true } {
-  return { isError: true, content: [{ type: 'text', text }] };
+function failure(text: string, attachments: CallToolResult['content'] = []): CallToolResult & { isError: true } {
+  return { isError: true, content: [{ type: 'text', text }, ...attachments] };
 }

@@ -23,6 +23,7 @@ import { Recall } from '../memory/recall.js';
 import { Timings } from '../memory/timings.js';
 import { CapsuleChooser } from '../planner/choose-capsule.js';
 import { Planner } from '../planner/planner.js';
+import { ArtifactsController } from '../plans/artifacts.controller.js';
 import { Reviser } from '../plans/drafting.js';
 import { EventsController } from '../plans/events.controller.js';
 import { Follower } from '../plans/follower.js';
@@ -46,6 +47,7 @@ const CONTROLLERS = [
   RunsController,
   EventsController,
   SecretsController,
+  ArtifactsController,
   ReceiptsController,
   AuditController,
   MemoryController,

@@ -17,6 +17,7 @@ export function judgeResult(outcome: Outcome, { fail_when = [] }: Call, results:
     const said = clipped(typeof text === 'string' ? text : JSON.stringify(payload), 2000);
     return {
       kind: 'error',
+      files: outcome.files,
       error: { code: 'tool_error', message: `${said} (fail_when: ${isLate(condition) ? condition.$later : 'true'})` },
     };
   } catch (error) {

@@ -12,6 +12,7 @@ import { reportOf, waitOf } from '../plans/report.js';
 import { readTask, type StepKey } from '../plans/results.js';
 import { budgetOf, objectionTo } from '../plans/review.js';
 import { RunLedger, type StepDetails } from '../plans/run-ledger.js';
+import { storeArtifacts } from '../plans/store-artifacts.js';
 import type { TaskRow } from '../plans/tables/index.js';
 import type { Secrets } from '../plans/vault.js';
 import type { Config } from '../platform/config/load-config.js';
@@ -102,7 +103,8 @@ export class StepBook {
       }
       await change.keep(secrets);
       const move = ledger.moveAfter(outcome, { ...task, state: 'running' }, this.connectWithinMs, claim.tries);
-      const event = { duration_ms: durationMs, late: isLate || undefined };
+      const artifacts = 'files' in outcome ? await storeArtifacts(change, task, outcome.files) : undefined;
+      const event = { duration_ms: durationMs, late: isLate || undefined, artifacts };
       await ledger.move(task, move, { payload: outcome.kind === 'result' ? outcome.payload : undefined, row, event });
       // No activity will carry this news to the workflow.
       if (isLate) ledger.run.wakes++;

@@ -6,6 +6,7 @@ import type { Call } from '../domain/manifest/manifest.js';
 import { RecentMap } from '../domain/recent-map.js';
 import { sealFields } from '../domain/run/mask.js';
 import type { Outcome } from '../domain/run/one-step.js';
+import { maskFile, type ToolFile } from '../domain/run/tool-file.js';
 import { schemaFaults } from '../domain/tool-schema.js';
 import { clipped } from '../domain/wording.js';
 import type { StepKey } from '../plans/results.js';
@@ -80,12 +81,17 @@ export class ToolCaller {
         'launchgate/idempotency_key': idempotencyKey,
       };
       const outcome = await connection.call({ tool, args: plain, meta, openMs });
+      // `content` is where a result repeats its files.
+      const areSecret = sensitive.some((path) => path.split('.')[0] === 'content');
+      const masked = (files: ToolFile[] = []): ToolFile[] =>
+        areSecret ? [] : files.map((file) => maskFile(maskFile(file, connection.mask), secrets.mask()));
       if (outcome.kind === 'result') {
         const sealed = sealFields(escapeMarkers(outcome.payload), sensitive, secrets.seal);
-        return { kind: 'result', payload: secrets.mask().value(sealed) };
+        return { kind: 'result', payload: secrets.mask().value(sealed), files: masked(outcome.files) };
       }
       // Masked before it is cut, so that no part of a secret is left at the cut.
       const clean = (text: string): string => clipped(secrets.mask().text(connection.mask.text(text)), LONGEST_MESSAGE);
+      if (outcome.kind === 'error') outcome.files = masked(outcome.files);
       if ('error' in outcome) return { ...outcome, error: { ...outcome.error, message: clean(outcome.error.message) } };
       return 'why' in outcome ? { ...outcome, why: clean(outcome.why) } : outcome;
     };

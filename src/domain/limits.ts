@@ -7,6 +7,7 @@ export const LIMITS = {
   capsuleBytes: MIB,
   steps: 5000,
   manifestBytes: 16 * MIB,
+  resultFiles: 1000,
   resultBytes: 8 * MIB,
   pageSize: 1000,
   patternCharacters: 1000,

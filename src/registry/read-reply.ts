@@ -6,6 +6,7 @@ import type { Outcome } from '../domain/run/one-step.js';
 import { schemaFaults } from '../domain/tool-schema.js';
 import type { Tool } from '../domain/tool.js';
 import { STREAM_ENDED, TurnedAway } from './http-transport.js';
+import { filesIn } from './read-files.js';
 
 const NEVER_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT']);
 
@@ -19,18 +20,22 @@ export function outcomeOfReply({ content = [], structuredContent, isError }: Cal
   if (nestsDeeperThan(sent, LIMITS.jsonDepth))
     return unusable('invalid_result', `the result nests deeper than ${LIMITS.jsonDepth} levels`);
   const written = JSON.stringify(sent);
-  if (isError) return { kind: 'error', error: { code: 'tool_error', message: text || written } };
-  if (Buffer.byteLength(written) > LIMITS.resultBytes)
-    return unusable('result_too_large', 'the result is larger than 8 MiB');
+  const files = filesIn(content);
+  const besides = sent === content ? 0 : files.reduce((bytes, file) => bytes + file.content.length, 0);
+  const fits = Buffer.byteLength(written) + besides <= LIMITS.resultBytes && files.length <= LIMITS.resultFiles;
+  if (isError)
+    return { kind: 'error', error: { code: 'tool_error', message: text || written }, files: fits ? files : [] };
+  if (!fits)
+    return unusable('result_too_large', `the result is larger than 8 MiB, or has over ${LIMITS.resultFiles} files`);
 
   const blocks = content.filter(({ type }) => type !== 'text');
   const loose = { text, json: parseJson(text), content: blocks.length > 0 ? blocks : undefined };
   // Through JSON, so that what is hashed is what is stored.
   const payload = JSON.parse(structuredContent === undefined ? JSON.stringify(loose) : written) as Json;
-  if (!tool.output_schema) return { kind: 'result', payload };
+  if (!tool.output_schema) return { kind: 'result', payload, files };
   const faults =
     structuredContent === undefined ? ['it has no structured content'] : schemaFaults(tool.output_schema, payload);
-  if (faults.length === 0) return { kind: 'result', payload };
+  if (faults.length === 0) return { kind: 'result', payload, files };
   return unusable('invalid_result', `the result does not fit the tool's output schema: ${faults.join('; ')}`);
 }
 

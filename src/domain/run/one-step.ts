@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Json } from '../json.js';
 import type { ManifestStep } from '../manifest/manifest.js';
 import type { StepState } from './states.js';
+import type { ToolFile } from './tool-file.js';
 
 export const StepError = z.object({ code: z.string(), message: z.string() });
 export type StepError = z.infer<typeof StepError>;
@@ -13,9 +14,9 @@ export function hasRun({ code }: StepError): boolean {
 
 /** What became of one try. */
 export type Outcome =
-  | { kind: 'result'; payload: Json }
+  | { kind: 'result'; payload: Json; files?: ToolFile[] }
   /** The tool said that it failed. */
-  | { kind: 'error'; error: StepError }
+  | { kind: 'error'; error: StepError; files?: ToolFile[] }
   /** The tool ran, and its reply cannot be used. */
   | { kind: 'unusable'; error: StepError }
   /** The call was not made, and trying again would not help. */

@@ -1,3 +1,4 @@
+import { ArtifactRow, FileRow } from './artifact.rows.js';
 import { CursorRow, FollowerRow } from './follower.rows.js';
 import { PlanRow } from './plan.row.js';
 import { EventRow, ReceiptRow, SecretRow } from './record.rows.js';
@@ -21,6 +22,8 @@ export const PLAN_TABLES = [
   EventRow,
   SecretRow,
   ReceiptRow,
+  ArtifactRow,
+  FileRow,
   SigningKeyRow,
   FollowerRow,
   CursorRow,
