@@ -1,5 +1,6 @@
 import { McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import type { z } from 'zod';
+import { CallFailure } from './call-failures.js';
 import { ToolCall } from './tool-call.js';
 
 /** `write` adds or sets something that the tool owns; `destructive` removes or replaces what a person may value. */
@@ -16,7 +17,7 @@ interface ToolDefinition<Store, Input extends z.ZodObject, Output extends z.ZodO
   openWorld?: boolean;
   input: Input;
   output: Output;
-  /** What it throws becomes the tool's error text. */
+  /** What it throws becomes the tool's error text. A `CallFailure` also says what became of the call. */
   run(input: z.output<Input>, store: Store, call: ToolCall): Promise<z.input<Output>>;
 }
 
@@ -47,6 +48,7 @@ export function defineTool<Store, Input extends z.ZodObject, Output extends z.Zo
           structuredContent: result,
         };
       } catch (error) {
+        if (error instanceof CallFailure) return { ...failure(error.message), _meta: error.meta };
         return failure(error instanceof Error ? error.message : String(error), call.attachments);
       }
     });

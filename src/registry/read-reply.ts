@@ -3,6 +3,7 @@ import { nestsDeeperThan, parseJson, type Json } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
 import { messageOf } from '../domain/refusal.js';
 import type { Outcome } from '../domain/run/one-step.js';
+import type { ToolFile } from '../domain/run/tool-file.js';
 import { schemaFaults } from '../domain/tool-schema.js';
 import type { Tool } from '../domain/tool.js';
 import { STREAM_ENDED, TurnedAway } from './http-transport.js';
@@ -14,7 +15,22 @@ function unusable(code: string, message: string): Outcome {
   return { kind: 'unusable', error: { code, message: `${message}. The tool did run.` } };
 }
 
-export function outcomeOfReply({ content = [], structuredContent, isError }: CallToolResult, tool: Tool): Outcome {
+/** A server that calls another system can say in `_meta` that its error is not that system's answer. */
+function outcomeOfToolError(message: string, files: ToolFile[], meta: CallToolResult['_meta'] = {}): Outcome {
+  switch (meta['launchgate/outcome']) {
+    case undefined:
+      return { kind: 'error', error: { code: 'tool_error', message }, files };
+    case 'never_sent':
+      return { kind: 'unsent', why: message, retryAfterMs: Number(meta['launchgate/retry_after_ms']) || 0 };
+    case 'answer_unusable':
+      return unusable('invalid_result', message);
+    default:
+      return { kind: 'lost', why: message };
+  }
+}
+
+export function outcomeOfReply(reply: CallToolResult, tool: Tool): Outcome {
+  const { content = [], structuredContent, isError } = reply;
   const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
   const sent = structuredContent ?? content;
   if (nestsDeeperThan(sent, LIMITS.jsonDepth))
@@ -23,8 +39,7 @@ export function outcomeOfReply({ content = [], structuredContent, isError }: Cal
   const files = filesIn(content);
   const besides = sent === content ? 0 : files.reduce((bytes, file) => bytes + file.content.length, 0);
   const fits = Buffer.byteLength(written) + besides <= LIMITS.resultBytes && files.length <= LIMITS.resultFiles;
-  if (isError)
-    return { kind: 'error', error: { code: 'tool_error', message: text || written }, files: fits ? files : [] };
+  if (isError) return outcomeOfToolError(text || written, fits ? files : [], reply._meta);
   if (!fits)
     return unusable('result_too_large', `the result is larger than 8 MiB, or has over ${LIMITS.resultFiles} files`);
 
