@@ -1,3 +1,4 @@
+import type { LookupFunction } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { Dispatcher } from 'undici';
 import { z } from 'zod';
@@ -26,6 +27,8 @@ export interface OutboundRequest {
   /** Of the answer's body; 4 MiB unless given. */
   mostBytes?: number;
   tls?: Pick<ConnectionOptions, 'ca' | 'cert' | 'key' | 'servername'>;
+  /** Stands in for the system's resolver, so that a caller can hold the request to addresses that it has checked. */
+  lookup?: LookupFunction;
 }
 
 export interface Answer {
@@ -62,10 +65,10 @@ export function pathSegment(value: string | number): string {
 
 /** A connection of its own shows for certain whether anything was sent: a pooled one may have just been closed. */
 async function exchange(url: URL, request: OutboundRequest): Promise<Answer> {
-  const { method, headers, body, signal, tls, mostBytes = MOST_BYTES } = request;
+  const { method, headers, body, signal, tls, lookup, mostBytes = MOST_BYTES } = request;
   const { Client, errors } = await import('undici');
   const client = new Client(url.origin, {
-    connect: tls,
+    connect: { ...tls, lookup },
     headersTimeout: 0,
     bodyTimeout: 0,
     maxResponseSize: mostBytes,
