@@ -17,6 +17,7 @@ export const Tool = z
     cost: z.number(),
     tokens: z.number(),
     fail_when: z.string().optional(),
+    task_queue: z.string().optional().describe('Only the workers of this queue call it'),
     input_schema: JsonMap,
     output_schema: JsonMap.optional(),
     hash: z.string(),
@@ -24,10 +25,13 @@ export const Tool = z
   .meta({ id: 'Tool' });
 export type Tool = z.infer<typeof Tool>;
 
-/** What one tenant can use of one server. */
-export type ServerOffer =
-  | { status: 'available'; tools: ReadonlyMap<string, Tool> }
-  | { status: 'not_configured' | 'missing_credentials' | 'unavailable'; reason: string };
+export interface Unusable {
+  status: 'not_configured' | 'missing_credentials' | 'unavailable';
+  reason: string;
+}
+
+/** What one tenant can use of one server. `stale` says why the list may be out of date. */
+export type ServerOffer = { status: 'available'; tools: ReadonlyMap<string, Tool>; stale?: string } | Unusable;
 
 /** By server. */
 export type Toolbox = ReadonlyMap<string, ServerOffer>;
