@@ -14,6 +14,7 @@ export const Tool = z
     effect_declared: z.boolean().describe('False where `destructive` is only what the protocol assumes'),
     repeatable: z.boolean().describe('Safe to call again after a lost answer'),
     unattended: z.boolean(),
+    built_in: z.literal(true).optional().describe('Its server ships with Launchgate'),
     cost: z.number(),
     tokens: z.number(),
     fail_when: z.string().optional(),

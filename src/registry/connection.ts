@@ -1,4 +1,4 @@
-import { Client, type Tool as ListedTool } from '@modelcontextprotocol/client';
+import { Client, type ReadResourceResult, type Tool as ListedTool } from '@modelcontextprotocol/client';
 import { isAllowed } from '../domain/glob.js';
 import type { JsonObject } from '../domain/json.js';
 import type { Mask } from '../domain/run/mask.js';
@@ -84,6 +84,10 @@ export class Connection {
       this.inFlight--;
       if (!this.isUsable) this.retire();
     }
+  }
+
+  readResource(uri: string, meta: Record<string, string>): Promise<ReadResourceResult> {
+    return this.client.readResource({ uri, _meta: meta }, { timeout: LIST_MS, cacheMode: 'bypass' });
   }
 
   /** Takes no more calls, and closes after the last one in flight. */

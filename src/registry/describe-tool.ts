@@ -26,6 +26,7 @@ export function describeTool(listed: ListedTool, server: string, config: ServerC
     effect_declared: override.effect !== undefined || hinted !== 'destructive' || annotations.destructiveHint === true,
     repeatable,
     unattended: override.unattended ?? false,
+    built_in: config.command === undefined && config.url === undefined ? true : undefined,
     cost: override.cost ?? 0,
     tokens: override.tokens ?? 0,
     fail_when: config.fail_when,

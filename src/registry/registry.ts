@@ -30,6 +30,10 @@ export class Registry {
     return [...this.servers.values()].filter(usable).map(({ name }) => name);
   }
 
+  isBuiltIn(server: string): boolean {
+    return this.servers.get(server)?.inProcess !== undefined;
+  }
+
   /** Where the server's credentials come from, never what they are. */
   credentialsOf(server: string): string[] {
     const { command, args, env, url, headers, settings } = this.servers.get(server)?.settings ?? {};

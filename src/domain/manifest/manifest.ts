@@ -17,6 +17,7 @@ export const Call = z.object({
   effect_declared: z.boolean(),
   repeatable: z.boolean(),
   unattended: z.boolean(),
+  built_in: z.literal(true).optional(),
   cost: z.number(),
   tokens: z.number(),
   fail_when: z.array(JsonValue).optional().describe('The call has failed if one of these holds for its result'),

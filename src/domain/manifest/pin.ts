@@ -55,12 +55,24 @@ export class Pins {
     for (const fault of schemaFaults(tool.input_schema, args, { allowLate: true })) {
       this.problems.add('invalid_arguments', `${where}: ${name} would refuse its arguments: ${fault}`);
     }
-    const { hash: tool_hash, effect, effect_declared, repeatable, unattended, cost, tokens } = tool;
+    const { hash: tool_hash, effect, effect_declared, repeatable, unattended, built_in, cost, tokens } = tool;
     const conditions = [tool.fail_when && bind(Template.around(tool.fail_when), {}), failWhen].flatMap(
       (one) => one ?? [],
     );
     const fail_when = conditions.length > 0 ? conditions : undefined;
-    return { tool: name, args, tool_hash, effect, effect_declared, repeatable, unattended, cost, tokens, fail_when };
+    return {
+      tool: name,
+      args,
+      tool_hash,
+      effect,
+      effect_declared,
+      repeatable,
+      unattended,
+      built_in,
+      cost,
+      tokens,
+      fail_when,
+    };
   }
 
   /** Undefined, with a problem, for a tool that cannot be used. */
