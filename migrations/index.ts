@@ -2,6 +2,7 @@ import { PlansRunsAndKeys1798156800000 } from './1798156800000-plans-runs-and-ke
 import { ReceiptsAndFollowers1798243200000 } from './1798243200000-receipts-and-followers.js';
 import { Memory1798329600000 } from './1798329600000-memory.js';
 import { Artifacts1798412400000 } from './1798412400000-artifacts.js';
+import { StepsThatWait1798416000000 } from './1798416000000-steps-that-wait.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -9,4 +10,5 @@ export const MIGRATIONS = [
   ReceiptsAndFollowers1798243200000,
   Memory1798329600000,
   Artifacts1798412400000,
+  StepsThatWait1798416000000,
 ];
