@@ -3,6 +3,7 @@ import { ReceiptsAndFollowers1798243200000 } from './1798243200000-receipts-and-
 import { Memory1798329600000 } from './1798329600000-memory.js';
 import { Artifacts1798412400000 } from './1798412400000-artifacts.js';
 import { StepsThatWait1798416000000 } from './1798416000000-steps-that-wait.js';
+import { Servers1798419600000 } from './1798419600000-servers.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -11,4 +12,5 @@ export const MIGRATIONS = [
   Memory1798329600000,
   Artifacts1798412400000,
   StepsThatWait1798416000000,
+  Servers1798419600000,
 ];

@@ -3,5 +3,9 @@ import { ApiKeyRow } from '../access/api-key.row.js';
 import { MemoryRow, TimingRow } from '../memory/memory.rows.js';
 import { PLAN_TABLES } from '../plans/tables/index.js';
 import type { Schema } from '../platform/database.js';
+import { SERVER_TABLES } from '../registry/server.rows.js';
 
-export const SCHEMA: Schema = { entities: [...PLAN_TABLES, ApiKeyRow, MemoryRow, TimingRow], migrations: MIGRATIONS };
+export const SCHEMA: Schema = {
+  entities: [...PLAN_TABLES, ApiKeyRow, MemoryRow, TimingRow, ...SERVER_TABLES],
+  migrations: MIGRATIONS,
+};

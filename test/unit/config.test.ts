@@ -64,7 +64,7 @@ describe('the configuration', () => {
     ],
     ['llm: { model: m, base_url: "${LLM_URL}" }', {}, /:1:18: base_url: LLM_URL is not set/],
     ['llm: { model: m }', {}, /give the "base_url"/],
-    ['mcpServers: { s: { command: x, rate_limit: {} } }', {}, /"rate_limit" is not supported/],
+    ['mcpServers: { s: { command: x, rate_limit: { calls: 1 } } }', {}, /write a duration with its unit/],
     ['', { AGENT_BUDGET_CEILING: 'lots' }, /AGENT_BUDGET_CEILING must be a number/],
     ['', { PLANNER_MAX_STEPS: '2.5' }, /PLANNER_MAX_STEPS must be a whole number/],
   ])('refuses %j with %j', (text, env, message) => {

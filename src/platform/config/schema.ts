@@ -5,52 +5,11 @@ import { closed } from '../../domain/faults.js';
 import { Budget } from '../../domain/gate/budget.js';
 import { conditionOver, Policy } from '../../domain/gate/policy.js';
 import { JsonMap } from '../../domain/json.js';
-import { Effect } from '../../domain/tool.js';
 import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';
+import { Servers } from './server.js';
 import { WebAddress } from './web-address.js';
 import { WebhookConfig } from './webhook.js';
-
-const ToolOverride = closed({
-  effect: Effect.optional(),
-  idempotent: z.boolean().optional(),
-  unattended: z.boolean().optional(),
-  cost: z.number().min(0).optional(),
-  tokens: z.number().min(0).optional(),
-});
-export type ToolOverride = z.infer<typeof ToolOverride>;
-
-/** With neither `command` nor `url`, it is the built-in server that `built_in`, or else its own name, names. */
-export const ServerConfig = closed(
-  {
-    type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp']).optional(),
-    description: z.string().optional(),
-    disabled: z.boolean().default(false),
-    command: z.string().optional(),
-    args: z.array(z.string()).default([]),
-    env: z.record(z.string(), z.string()).default({}),
-    cwd: z.string().optional(),
-    url: z.string().optional(),
-    headers: z.record(z.string(), z.string()).default({}),
-    built_in: z.string().optional(),
-    settings: JsonMap.optional(),
-    allow: z.array(z.string().min(1)).optional(),
-    tenants: z.array(z.string()).optional(),
-    fail_when: conditionOver(['result']).optional(),
-    tools: z.record(z.string().min(1), ToolOverride).default({}),
-  },
-  ['rate_limit'],
-)
-  .refine(({ command, url }) => command === undefined || url === undefined, {
-    error: 'give "command" or "url", not both',
-  })
-  .refine(
-    ({ command, url, built_in, settings }) => (command ?? url) === undefined || (built_in ?? settings) === undefined,
-    {
-      error: '"built_in" and "settings" are for a built-in server, which has no "command" or "url"',
-    },
-  );
-export type ServerConfig = z.infer<typeof ServerConfig>;
 
 const Guidance = { defaults: JsonMap.default({}), guidelines: z.string().optional() };
 
@@ -66,11 +25,9 @@ export const TenantConfig = closed({
 });
 export type TenantConfig = z.infer<typeof TenantConfig>;
 
-const ServerName = z.string().regex(/^[^.\s]+$/, { error: 'a server name holds no dot or space; rename it' });
-
 export const ConfigFile = closed({
   capsules: z.array(z.string()).default([]),
-  mcpServers: z.record(ServerName, ServerConfig).default({}),
+  mcpServers: Servers,
   tenants: z.record(z.string(), TenantConfig).default({}),
   repositories: z.array(z.string().min(1)).default([]),
   llm: LlmConfig.optional(),
