@@ -1,6 +1,6 @@
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { runProgram } from '../../src/platform/host/run-program.js';
+import { runProgram, type Command } from '../../src/platform/host/run-program.js';
 import { need } from '../../src/platform/host/set-up.js';
 import { gitRequirement } from './requirement.js';
 
@@ -16,7 +16,7 @@ const SETTINGS = [
 ];
 
 /** git, tied to one folder and deaf to the configuration, hooks and GIT_ variables of whoever runs Launchgate. */
-export async function gitIn(folder: string): Promise<Git> {
+export async function gitCommand(folder: string): Promise<Command> {
   const program = await need(gitRequirement);
   const inherited = Object.keys(process.env).filter((name) => name.startsWith('GIT_'));
   const env: NodeJS.ProcessEnv = {
@@ -33,6 +33,13 @@ export async function gitIn(folder: string): Promise<Git> {
     GIT_COMMITTER_NAME: AUTHOR.name,
     GIT_COMMITTER_EMAIL: AUTHOR.email,
   };
-  const options = SETTINGS.flatMap((setting) => ['-c', setting]);
-  return (args, input) => runProgram(program, [...options, ...args], { cwd: folder, env, input, timeoutMs: 60_000 });
+  return { program, args: SETTINGS.flatMap((setting) => ['-c', setting]), cwd: folder, env };
+}
+
+export function gitOf({ program, args: options, cwd, env }: Command, timeoutMs = 60_000): Git {
+  return (args, input) => runProgram(program, [...options, ...args], { cwd, env, input, timeoutMs });
+}
+
+export async function gitIn(folder: string): Promise<Git> {
+  return gitOf(await gitCommand(folder));
 }
