@@ -1,7 +1,7 @@
 /** A folder of src/ imports only folders of a lower layer. */
 const LAYERS = [
-  ['domain'],
-  ['platform'],
+  ['domain', 'client'],
+  ['platform', 'mcp-server'],
   ['plans', 'catalog', 'registry', 'model', 'access'],
   ['calls', 'memory'],
   ['planner'],
@@ -44,6 +44,13 @@ export default {
       'only-app-wires-tools',
       { path: '^src/', pathNot: inSrc(['app', 'cli']) },
       { path: '^(tools|activities|workflows|migrations)/' },
+    ),
+    rule('the-mcp-server-is-only-a-client', { path: inSrc(['mcp-server']) }, { path: inSrc(['domain']) }),
+    rule('the-client-runs-in-browsers', { path: inSrc(['client']) }, { dependencyTypes: ['core'] }),
+    rule(
+      'the-service-is-not-its-own-client',
+      { path: '^src/', pathNot: inSrc(['client', 'mcp-server', 'app', 'cli']) },
+      { path: inSrc(['client', 'mcp-server']) },
     ),
     rule('tools-know-no-core', { path: '^tools/' }, { path: '^src/', pathNot: '^src/platform/host/' }),
     rule(

@@ -4,7 +4,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', '.launchgate', 'coverage'] },
+  { ignores: ['dist', '.launchgate', 'coverage', 'src/client/generated'] },
   js.configs.recommended,
   ts.configs.recommended,
   {

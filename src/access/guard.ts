@@ -1,5 +1,5 @@
 import type { CanActivate, ExecutionContext } from '@nestjs/common';
-import { hasRole, type Principal } from '../domain/principal.js';
+import { hasRole, ROLES, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { PERMISSION, type AuthenticatedRequest, type Permission } from '../platform/http/permissions.js';
 import type { Logger } from '../platform/log.js';
@@ -20,7 +20,8 @@ export class Guard implements CanActivate {
     const permission = Reflect.getMetadata(PERMISSION, context.getHandler()) as Permission | undefined;
     if (permission === 'public') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
-    request.authenticateAgain = () => this.authenticate(request.headers.authorization);
+    request.authenticateAgain = async () =>
+      narrowed(await this.authenticate(request.headers.authorization), request.get('launchgate-role'));
     const actor = await request.authenticateAgain();
     await this.rateLimits.count(actor);
     if (!permission?.some((role) => hasRole(actor, role))) {
@@ -43,4 +44,12 @@ export class Guard implements CanActivate {
     if (!credential) throw new Refusal('unauthenticated', 'Send a key in the header "Authorization: Bearer <key>".');
     return (await this.tokens.holderOf(credential)) ?? this.keys.holderOf(credential);
   }
+}
+
+/** A caller may give up every role but one, as a client does that acts for an agent. */
+function narrowed(actor: Principal, wanted: string | undefined): Principal {
+  if (wanted === undefined) return actor;
+  const role = ROLES.find((each) => each === wanted);
+  if (!role) throw new Refusal('invalid_request', `Launchgate-Role must be one of: ${ROLES.join(', ')}.`);
+  return { ...actor, roles: hasRole(actor, role) ? [role] : [], is_root: actor.is_root && role === 'admin' };
 }

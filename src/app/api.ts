@@ -1,61 +1,31 @@
 import { isIPv6 } from 'node:net';
 import { Guard } from '../access/guard.js';
-import { KeysController } from '../access/keys.controller.js';
 import { Keys } from '../access/keys.js';
 import { RateLimits } from '../access/rate-limits.js';
 import { Tokens } from '../access/tokens.js';
-import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { Approvals } from '../approvals/approvals.js';
-import { AuditController } from '../audit/audit.controller.js';
-import { ReceiptsController } from '../audit/receipts.controller.js';
 import { AuditSearch } from '../audit/search.js';
 import { webhookSubscriptions } from '../audit/webhooks.js';
-import { CapsulesController } from '../catalog/capsules.controller.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Analyzer } from '../intake/analyzer.js';
 import { Editor } from '../intake/editor.js';
-import { IntakeController } from '../intake/intake.controller.js';
 import { Previews } from '../intake/previews.js';
 import { SavedCapsules } from '../intake/saved-capsules.js';
 import { Learner } from '../memory/learner.js';
-import { MemoryController } from '../memory/memory.controller.js';
 import { Recall } from '../memory/recall.js';
 import { Timings } from '../memory/timings.js';
 import { CapsuleChooser } from '../planner/choose-capsule.js';
 import { Planner } from '../planner/planner.js';
-import { ArtifactsController } from '../plans/artifacts.controller.js';
 import { Reviser } from '../plans/drafting.js';
-import { EventsController } from '../plans/events.controller.js';
 import { Follower } from '../plans/follower.js';
 import { PlanReader } from '../plans/plan-reader.js';
-import { PlansController } from '../plans/plans.controller.js';
-import { SecretsController } from '../plans/secrets.controller.js';
 import { repeat } from '../platform/timers.js';
-import { ToolsController } from '../registry/tools.controller.js';
 import { Resolver } from '../runs/resolver.js';
 import { RunControl } from '../runs/run-control.js';
-import { RunsController } from '../runs/runs.controller.js';
+import { CONTROLLERS } from './controllers.js';
 import type { Core } from './core.js';
-import { HealthController } from './health.controller.js';
 import { listen } from './http-server.js';
 import type { Teardown } from './teardown.js';
-
-const CONTROLLERS = [
-  IntakeController,
-  PlansController,
-  ApprovalsController,
-  RunsController,
-  EventsController,
-  SecretsController,
-  ArtifactsController,
-  ReceiptsController,
-  AuditController,
-  MemoryController,
-  CapsulesController,
-  ToolsController,
-  KeysController,
-  HealthController,
-];
 
 export async function startApi(
   core: Core,
@@ -66,6 +36,7 @@ export async function startApi(
   const catalog = teardown.add(new Catalog(config.capsuleFolders, log));
   await catalog.start();
 
+  const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const keys = new Keys(database, settings.adminKey);
   const chooser = new CapsuleChooser(catalog);
   const planner = new Planner({ chooser, registry, recall: new Recall(database, memories), config, log, model });
@@ -82,7 +53,7 @@ export async function startApi(
     approvals,
     follower,
     memories,
-    new PlanReader(plans, config, settings.temporal),
+    new PlanReader(plans, config, settings.temporal, publicUrl),
     new Analyzer(plans, chooser, planner),
     new Editor(reviser, chooser, planner),
     new Previews(plans, timings, config),
@@ -95,7 +66,6 @@ export async function startApi(
   teardown.add(follower).start();
   await follower.subscribe(new Learner(database, memories, timings));
   if (embeddings) teardown.add(repeat('embedding memory', 2000, log, () => embeddings.catchUp()));
-  const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   // Before the first request, so that a new webhook hears of the first plan.
   for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);

@@ -2,7 +2,7 @@ import type { Server } from 'node:http';
 import { Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { RequestHandler } from 'express';
 import type { Guard } from '../access/guard.js';
 import { jsonBody } from '../platform/http/json-body.js';
@@ -23,6 +23,14 @@ export interface HttpParts {
   guard: Guard;
   log: Logger;
 }
+
+const ABOUT = new DocumentBuilder()
+  .setOpenAPIVersion('3.1.0')
+  .setTitle('Launchgate')
+  .setDescription('Turns a sentence into a reviewed plan of MCP tool calls, and runs the approved plan to its end.')
+  .setVersion(VERSION)
+  .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'key' })
+  .build();
 
 @Module({})
 class ApiModule {}
@@ -45,14 +53,7 @@ export async function listen(
   app.disable('x-powered-by').set('etag', false).use(plainHeaders, jsonBody);
   app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
 
-  const about = new DocumentBuilder()
-    .setOpenAPIVersion('3.1.0')
-    .setTitle('Launchgate')
-    .setDescription('Turns a sentence into a reviewed plan of MCP tool calls, and runs the approved plan to its end.')
-    .setVersion(VERSION)
-    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'key' })
-    .build();
-  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, about), {
+  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, ABOUT), {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: 'Launchgate API',
@@ -75,4 +76,17 @@ export async function listen(
       await closed;
     },
   };
+}
+
+/** The OpenAPI document, made with no service behind the routes. */
+export async function describeRoutes(controllers: Type[]): Promise<OpenAPIObject> {
+  const wanted = controllers.flatMap(
+    (controller) => (Reflect.getMetadata('design:paramtypes', controller) ?? []) as Type[],
+  );
+  const providers = [...new Set(wanted)].map((provide) => ({ provide, useValue: {} }));
+  const app = await NestFactory.create(
+    { module: ApiModule, controllers, providers },
+    { preview: true, logger: false, abortOnError: false },
+  );
+  return SwaggerModule.createDocument(app, ABOUT);
 }

@@ -2,6 +2,7 @@ import type { EntityManager } from 'typeorm';
 import type { PlanEvent } from '../domain/chain.js';
 import type { Json } from '../domain/json.js';
 import { POLICY_ACTOR } from '../domain/principal.js';
+import { pageOfPlan } from '../plans/page-of-plan.js';
 import { readRevision } from '../plans/revisions.js';
 import { RunRow } from '../plans/tables/index.js';
 import type { NotificationType } from '../platform/config/webhook.js';
@@ -34,7 +35,7 @@ export async function notificationOf(
       ? await approvalWanted(sql, event)
       : { status: type === 'plan.needs_attention' ? 'needs_attention' : data.status, run: data.run };
   if (!type || !details) return undefined;
-  const url = `${publicUrl}/v1/projects/${plan_id}`;
+  const url = pageOfPlan(publicUrl, plan_id);
   return { type, timestamp: at, data: { plan_id, tenant, trace_id, seq, cause: event.type, ...details, url } };
 }
 

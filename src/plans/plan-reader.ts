@@ -8,6 +8,7 @@ import type { Config } from '../platform/config/load-config.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
 import { usualColumns } from '../platform/rows.js';
 import type { Settings } from '../platform/settings.js';
+import { pageOfPlan } from './page-of-plan.js';
 import type { PlanSummary, PlanView, RevisionSummary, RevisionView, StepView } from './plan-view.schema.js';
 import { readableBy, type Plans } from './plans.js';
 import { budgetOf } from './review.js';
@@ -28,6 +29,7 @@ export class PlanReader {
     private readonly plans: Plans,
     private readonly config: Config,
     private readonly temporal: Settings['temporal'],
+    private readonly publicUrl: string,
   ) {}
 
   view(actor: Principal, id: string): Promise<PlanView> {
@@ -132,6 +134,8 @@ export class PlanReader {
       outputs: large?.outputs ?? {},
       budget: { limit: budgetOf(plan, tenant), spent: plan.spent },
       run: run ? this.runViewOf(run) : null,
+      event_seq: plan.event_seq,
+      url: pageOfPlan(this.publicUrl, plan_id),
       metadata: large?.metadata ?? {},
     };
   }

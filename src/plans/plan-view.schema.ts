@@ -105,6 +105,8 @@ export const PlanView = PlanSummary.extend({
       fails_at: Time.nullable().describe('When a run that waits for a person fails'),
     })
     .nullable(),
+  event_seq: z.number().describe('The seq of the last event that this view takes in'),
+  url: z.string().describe('Its page in the console, to hand to a person'),
   metadata: JsonMap,
 }).meta({ id: 'ProjectPlan' });
 export type PlanView = z.infer<typeof PlanView>;

@@ -1,0 +1,33 @@
+import { KeysController } from '../access/keys.controller.js';
+import { MeController } from '../access/me.controller.js';
+import { ApprovalsController } from '../approvals/approvals.controller.js';
+import { AuditController } from '../audit/audit.controller.js';
+import { ReceiptsController } from '../audit/receipts.controller.js';
+import { CapsulesController } from '../catalog/capsules.controller.js';
+import { IntakeController } from '../intake/intake.controller.js';
+import { MemoryController } from '../memory/memory.controller.js';
+import { ArtifactsController } from '../plans/artifacts.controller.js';
+import { EventsController } from '../plans/events.controller.js';
+import { PlansController } from '../plans/plans.controller.js';
+import { SecretsController } from '../plans/secrets.controller.js';
+import { ToolsController } from '../registry/tools.controller.js';
+import { RunsController } from '../runs/runs.controller.js';
+import { HealthController } from './health.controller.js';
+
+export const CONTROLLERS = [
+  IntakeController,
+  PlansController,
+  ApprovalsController,
+  RunsController,
+  EventsController,
+  SecretsController,
+  ArtifactsController,
+  ReceiptsController,
+  AuditController,
+  MemoryController,
+  CapsulesController,
+  ToolsController,
+  KeysController,
+  MeController,
+  HealthController,
+];

@@ -1,0 +1,50 @@
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { pause } from './pause.js';
+import { Refused } from './problem.js';
+import type { Problem } from './types.js';
+
+const RECONNECT_MS = 1000;
+
+export type OpenStream = (lastId: string | undefined, signal: AbortSignal) => Promise<ReadableStream<Uint8Array>>;
+
+/**
+ * A stream's messages, in batches as they arrive, until the signal aborts. A stream that breaks is opened again where
+ * it left off. The first opening, and a refusal of a later one, throw.
+ */
+export async function* followStream(open: OpenStream, signal?: AbortSignal): AsyncGenerator<EventSourceMessage[]> {
+  const left = new AbortController();
+  const ended = signal ? AbortSignal.any([signal, left.signal]) : left.signal;
+  let lastId: string | undefined;
+  let hasOpened = false;
+  try {
+    while (!ended.aborted) {
+      try {
+        const stream = await open(lastId, ended);
+        hasOpened = true;
+        for await (const batch of batchesOf(stream)) {
+          const problem = batch.find(({ event }) => event === 'problem');
+          const messages = batch.filter((message) => message !== problem);
+          lastId = messages.findLast(({ id }) => id)?.id ?? lastId;
+          if (messages.length > 0) yield messages;
+          if (problem) throw new Refused(JSON.parse(problem.data) as Problem);
+        }
+      } catch (error) {
+        const isFinal = !hasOpened || (error instanceof Refused && error.status < 500 && error.status !== 429);
+        if (isFinal && !ended.aborted) throw error;
+      }
+      await pause(RECONNECT_MS, ended);
+    }
+  } finally {
+    left.abort();
+  }
+}
+
+async function* batchesOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<EventSourceMessage[]> {
+  const arrived: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => arrived.push(message) });
+  const [reader, decoder] = [stream.getReader(), new TextDecoder()];
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    parser.feed(decoder.decode(read.value, { stream: true }));
+    yield arrived.splice(0);
+  }
+}

@@ -1,0 +1,2600 @@
+// Generated from the OpenAPI document by `npm run generate:client`. Do not edit.
+
+export interface paths {
+    "/v1/projects/analyze": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a plan of a request; with Accept: text/event-stream, report progress first */
+        post: operations["IntakeController_analyze"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/intake": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer questions, choose modules and tools, or confirm modules */
+        post: operations["IntakeController_intake"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See exactly what an approval would run */
+        get: operations["IntakeController_preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The preview's calls as a Mermaid flowchart */
+        get: operations["IntakeController_graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/capsule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A completed composed or inline plan as the YAML of a capsule */
+        get: operations["IntakeController_capsule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/amend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change a plan that has run; only the difference runs, once approved */
+        post: operations["IntakeController_amend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask to take back all that the plan did; it runs once approved */
+        post: operations["IntakeController_undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List plans, newest first */
+        get: operations["PlansController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a plan */
+        get: operations["PlansController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/steps/{step_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read one step, with its whole result */
+        get: operations["PlansController_step"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/revisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a plan's revisions */
+        get: operations["PlansController_revisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/revisions/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a revision */
+        get: operations["PlansController_revision"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve one digest; the run starts at the last approval needed */
+        post: operations["ApprovalsController_approve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reject a plan, an amendment or an undo */
+        post: operations["ApprovalsController_reject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start nothing further; calls in flight are recorded as they end */
+        post: operations["RunsController_cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go on with a run whose workflow was terminated */
+        post: operations["RunsController_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/steps/{step_id}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decide about a step that failed, or whose outcome is unknown */
+        post: operations["RunsController_resolve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a plan's events; with Accept: text/event-stream, follow them */
+        get: operations["EventsController_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/secrets/{reference}/reveal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reveal a secret among the plan's outputs, to its requester alone */
+        post: operations["SecretsController_reveal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/artifacts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the files that a plan's tools returned */
+        get: operations["ArtifactsController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/artifacts/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download an artifact */
+        get: operations["ArtifactsController_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects/{plan_id}/receipt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the signed receipt of a run that has ended */
+        get: operations["ReceiptsController_receipt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/.well-known/jwks.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The public keys that verify receipts, old ones included */
+        get: operations["ReceiptsController_keys"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the events of all plans that you may read, oldest first */
+        get: operations["AuditController_find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List or search the tenant's memory */
+        get: operations["MemoryController_list"];
+        put?: never;
+        /** Write a note, a snippet of conversation or a lesson */
+        post: operations["MemoryController_write"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memory/{memory_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget an entry */
+        delete: operations["MemoryController_forget"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/capsules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the capsules that you may request */
+        get: operations["CapsulesController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/capsules/faults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the capsule files that cannot be loaded */
+        get: operations["CapsulesController_faults"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the tools that your plans may call */
+        get: operations["ToolsController_tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the MCP servers, and why one cannot be used */
+        get: operations["ToolsController_servers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List keys */
+        get: operations["KeysController_list"];
+        put?: never;
+        /** Make a key; it is shown only here */
+        post: operations["KeysController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/{key_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke a key */
+        delete: operations["KeysController_revoke"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say whose key or token this is */
+        get: operations["MeController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The process is alive */
+        get: operations["HealthController_health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The API can take requests */
+        get: operations["HealthController_readiness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Budget: {
+            cost?: number;
+            calls?: number;
+            tokens?: number;
+            /** @enum {string} */
+            policy?: "warn" | "block";
+        };
+        ProjectPlan: {
+            /** Format: uuid */
+            plan_id: string;
+            tenant: string;
+            session_id: string | null;
+            trace_id: string;
+            requester: string;
+            persona: string | null;
+            prompt: string;
+            objective: string;
+            capsule: string | null;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            revision: number;
+            /** @description Set from review on */
+            digest: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            /** Format: date-time */
+            routed_at: string | null;
+            /** Format: date-time */
+            approved_at: string | null;
+            /** Format: date-time */
+            started_at: string | null;
+            /** Format: date-time */
+            completed_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it expires, unless it is approved or edited first
+             */
+            expires_at: string | null;
+            origin?: {
+                /**
+                 * @description Who chose the capsule or the steps
+                 * @enum {string}
+                 */
+                by: "request" | "rules" | "model";
+                /** @description No capsule fitted, and the planner wrote the steps */
+                composed: boolean;
+                /** @description Why the model was not used */
+                fallback_reason?: string;
+            };
+            modules: components["schemas"]["Module"][];
+            answers: {
+                [key: string]: components["schemas"]["Answer"];
+            };
+            /** @description The open ones, in order */
+            questions: components["schemas"]["Question"][];
+            tool_suggestions: components["schemas"]["ToolSuggestion"][];
+            risks: string[];
+            /** @description Each of these refuses an approval */
+            problems: components["schemas"]["Notice"][];
+            warnings: components["schemas"]["Notice"][];
+            next_question: components["schemas"]["Question"] | null;
+            approval: {
+                required: number;
+                groups: {
+                    group: string;
+                    approvals: number;
+                }[];
+                reasons: string[];
+                denied: boolean;
+                given: {
+                    subject: string;
+                    /** Format: date-time */
+                    at: string;
+                    comment?: string;
+                }[];
+            };
+            steps: components["schemas"]["Step"][];
+            outputs: {
+                [key: string]: unknown;
+            };
+            budget: {
+                limit: components["schemas"]["Budget"];
+                spent: {
+                    cost: number;
+                    calls: number;
+                    tokens: number;
+                };
+            };
+            run: {
+                number: number;
+                /** @enum {string} */
+                action: "launch" | "amend" | "undo";
+                /**
+                 * @description `interrupted`: its workflow was terminated; resume it
+                 * @enum {string}
+                 */
+                state: "queued" | "live" | "interrupted" | "finished";
+                workflow_id: string;
+                temporal_url: string | null;
+                /**
+                 * Format: date-time
+                 * @description When a run that waits for a person fails
+                 */
+                fails_at: string | null;
+            } | null;
+            /** @description The seq of the last event that this view takes in */
+            event_seq: number;
+            /** @description Its page in the console, to hand to a person */
+            url: string;
+            metadata: {
+                [key: string]: unknown;
+            };
+        };
+        Module: {
+            id: string;
+            title: string;
+            /** @enum {string} */
+            status: "pending" | "blocked" | "in_progress" | "review" | "approved" | "executing" | "completed" | "failed" | "skipped" | "cancelled" | "undone";
+            optional: boolean;
+            depends_on: string[];
+            summary: string | null;
+        };
+        Answer: {
+            value: unknown;
+            /** @enum {string} */
+            source: "user" | "prompt" | "session" | "tenant" | "memory" | "default";
+        };
+        Question: {
+            /** @description Null for a question of the whole capsule */
+            module: string | null;
+            question_id: string;
+            prompt: string;
+            /** @enum {string} */
+            type: "text" | "long_text" | "email" | "url" | "number" | "boolean" | "date" | "select" | "multi_select" | "list" | "rating" | "secret";
+            required: boolean;
+            default: unknown;
+            quick_replies: string[];
+            options?: {
+                value: unknown;
+                label: string;
+            }[];
+            min?: number;
+            max?: number;
+            pattern?: string;
+            help?: string;
+        };
+        ToolSuggestion: {
+            type: string;
+            preferred: string;
+            alternatives: string[];
+            chosen: string | null;
+            reason: string;
+            /** @description Where the chosen server's credentials come from; never their values */
+            credentials: string[];
+        };
+        Notice: {
+            code: string;
+            message: string;
+        };
+        Step: {
+            id: string;
+            module: string;
+            title: string;
+            tool: string;
+            /** @enum {string} */
+            status: "pending" | "running" | "waiting" | "completed" | "failed" | "unknown" | "skipped" | "cancelled" | "undone";
+            attempts: number;
+            result: {
+                success: boolean;
+                audit_id: string | null;
+                payload: unknown;
+                /** @description The plan holds too much to show at once; GET the step */
+                payload_omitted?: boolean;
+                error: {
+                    code: string;
+                    message: string;
+                } | null;
+            } | null;
+            /** @description It waits for `resolve` */
+            needs_person: boolean;
+            /** @description Who has asked for a resolution that takes several people */
+            resolve_votes: string[];
+            /** Format: date-time */
+            next_try_at: string | null;
+            /** Format: date-time */
+            started_at: string | null;
+            /** Format: date-time */
+            finished_at: string | null;
+        };
+        Problem: {
+            type: string;
+            title: string;
+            status: number;
+            /** @enum {string} */
+            code: "invalid_request" | "unauthenticated" | "forbidden" | "policy_denied" | "self_approval" | "not_found" | "invalid_state" | "stale_digest" | "stale_policy" | "stale_revision" | "too_large" | "unsupported_media_type" | "budget_exceeded" | "idempotency_conflict" | "invalid_answers" | "invalid_definition" | "invalid_selection" | "limit_exceeded" | "missing_dependency" | "not_ready" | "unknown_capsule" | "rate_limited" | "internal" | "unavailable";
+            detail: string;
+            errors?: {
+                field: string;
+                message: string;
+            }[];
+        };
+        Preview: {
+            /** @description What to approve: the SHA-256 of the manifest as RFC 8785 canonical JSON */
+            digest: string;
+            manifest: components["schemas"]["Manifest"];
+            summary: string;
+            estimate: {
+                /** @description Calls, if each is made once */
+                steps: number;
+                cost: number;
+                tokens: number;
+                /** @description From recorded timings; null if none of its tools has been timed */
+                duration_s: number | null;
+                /** @description With any of these, the duration is a lower bound */
+                untimed_tools: string[];
+                critical_path: string[];
+            };
+            /** @description Each of these refuses an approval */
+            problems: components["schemas"]["Notice"][];
+            warnings: components["schemas"]["Notice"][];
+            risks: string[];
+            changes: {
+                run: string[];
+                keep: string[];
+                undo: string[];
+                left: string[];
+            };
+        };
+        Manifest: {
+            format: number;
+            plan_id: string;
+            run: number;
+            /** @enum {string} */
+            action: "launch" | "amend" | "undo";
+            capsule: string;
+            answers: {
+                [key: string]: unknown;
+            };
+            policy_hash: string;
+            modules: {
+                id: string;
+                depends_on: string[];
+                skipped: boolean;
+                outputs: {
+                    [key: string]: unknown;
+                };
+            }[];
+            steps: components["schemas"]["ManifestStep"][];
+            /** @description Names for sets of steps to wait for */
+            joins: {
+                id: string;
+                depends_on: string[];
+            }[];
+            skipped: {
+                id: string;
+                module: string;
+                title: string;
+                tool: string;
+            }[];
+            outputs: {
+                [key: string]: unknown;
+            };
+            changes: {
+                run: string[];
+                keep: string[];
+                undo: string[];
+                left: string[];
+            };
+        };
+        ManifestStep: {
+            tool: string;
+            args: {
+                [key: string]: unknown;
+            };
+            tool_hash: string;
+            /** @enum {string} */
+            effect: "read" | "write" | "destructive";
+            effect_declared: boolean;
+            repeatable: boolean;
+            unattended: boolean;
+            /** @enum {boolean} */
+            built_in?: true;
+            cost: number;
+            tokens: number;
+            /** @description The call has failed if one of these holds for its result */
+            fail_when?: unknown[];
+            id: string;
+            module: string;
+            title: string;
+            /** @description Steps, for_each groups, modules and joins that finish first */
+            depends_on: string[];
+            /** @description The for_each that made it */
+            group?: string;
+            item?: unknown;
+            /** @description A condition that is decided during the run */
+            when?: unknown;
+            timeout_ms: number;
+            retry: {
+                attempts: number;
+                backoff_ms: number;
+            };
+            /** @enum {string} */
+            on_failure: "pause" | "fail" | "continue" | "undo";
+            /** @enum {string} */
+            on_change?: "keep";
+            sensitive?: string[];
+            undo?: {
+                tool: string;
+                args: {
+                    [key: string]: unknown;
+                };
+                tool_hash: string;
+                /** @enum {string} */
+                effect: "read" | "write" | "destructive";
+                effect_declared: boolean;
+                repeatable: boolean;
+                unattended: boolean;
+                /** @enum {boolean} */
+                built_in?: true;
+                cost: number;
+                tokens: number;
+                /** @description The call has failed if one of these holds for its result */
+                fail_when?: unknown[];
+            };
+            reconcile?: {
+                tool: string;
+                args: {
+                    [key: string]: unknown;
+                };
+                tool_hash: string;
+                /** @enum {string} */
+                effect: "read" | "write" | "destructive";
+                effect_declared: boolean;
+                repeatable: boolean;
+                unattended: boolean;
+                /** @enum {boolean} */
+                built_in?: true;
+                cost: number;
+                tokens: number;
+                /** @description The call has failed if one of these holds for its result */
+                fail_when?: unknown[];
+                done_when: unknown;
+                result?: unknown;
+            };
+            /** @description No call is made: this earlier effect stands for the step */
+            keeps?: string;
+            /** @description The earlier effect of this step. If conditional, it is kept where the call comes out the same */
+            replaces?: {
+                effect: string;
+                call_hash: string;
+                conditional: boolean;
+            };
+            /** @description The step takes back the effect that its id names */
+            undoes?: boolean;
+            /** @description An undo that is made only if this step turns out to differ */
+            only_if_changed?: string;
+        };
+        PlanSummary: {
+            /** Format: uuid */
+            plan_id: string;
+            tenant: string;
+            session_id: string | null;
+            trace_id: string;
+            requester: string;
+            persona: string | null;
+            prompt: string;
+            objective: string;
+            capsule: string | null;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            revision: number;
+            /** @description Set from review on */
+            digest: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            /** Format: date-time */
+            routed_at: string | null;
+            /** Format: date-time */
+            approved_at: string | null;
+            /** Format: date-time */
+            started_at: string | null;
+            /** Format: date-time */
+            completed_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it expires, unless it is approved or edited first
+             */
+            expires_at: string | null;
+        };
+        Revision: {
+            /** Format: uuid */
+            plan_id: string;
+            revision: number;
+            author: string;
+            /** Format: date-time */
+            created_at: string;
+            digest: string | null;
+            /** @enum {string} */
+            action: "launch" | "amend" | "undo";
+            objective: string;
+            capsule: string | null;
+            capsule_text: string | null;
+            origin?: {
+                /**
+                 * @description Who chose the capsule or the steps
+                 * @enum {string}
+                 */
+                by: "request" | "rules" | "model";
+                /** @description No capsule fitted, and the planner wrote the steps */
+                composed: boolean;
+                /** @description Why the model was not used */
+                fallback_reason?: string;
+            };
+            modules: components["schemas"]["Module"][];
+            answers: {
+                [key: string]: components["schemas"]["Answer"];
+            };
+            /** @description The open ones, in order */
+            questions: components["schemas"]["Question"][];
+            tool_suggestions: components["schemas"]["ToolSuggestion"][];
+            risks: string[];
+            /** @description Each of these refuses an approval */
+            problems: components["schemas"]["Notice"][];
+            warnings: components["schemas"]["Notice"][];
+            manifest: components["schemas"]["Manifest"] | null;
+        };
+        Event: {
+            /** Format: uuid */
+            id: string;
+            /** Format: uuid */
+            plan_id: string;
+            /** @description Counts from 1 in each plan, with no gaps */
+            seq: number;
+            type: string;
+            /** Format: date-time */
+            at: string;
+            actor: string;
+            trace_id: string;
+            data: {
+                [key: string]: unknown;
+            };
+            prev_hash: string | null;
+            /** @description SHA-256 of this event without `hash`, as RFC 8785 canonical JSON */
+            hash: string;
+        };
+        Artifact: {
+            number: number;
+            run: number;
+            step_id: string;
+            name: string;
+            mime_type: string;
+            bytes: number;
+            /** @description Also in the step's event */
+            hash: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description The path that downloads it */
+            url: string;
+        };
+        Receipt: {
+            manifest: components["schemas"]["Manifest"];
+            /** @description From the plan's first event to the run's `run.finished` */
+            events: components["schemas"]["Event"][];
+            /** @description A compact JWS over `{plan_id, digest, head}`; `head` is the last hash */
+            signature: string;
+        };
+        Memory: {
+            /** Format: uuid */
+            id: string;
+            /** @enum {string} */
+            kind: "note" | "snippet" | "lesson" | "answer" | "outcome";
+            text: string;
+            data: unknown;
+            subject: string;
+            /** @description The capsule or tool that it is about */
+            topic: string | null;
+            session_id: string | null;
+            /** Format: uuid */
+            plan_id: string | null;
+            /** Format: date-time */
+            created_at: string;
+        };
+        Capsule: {
+            id: string;
+            title: string;
+            description: string;
+            keywords: string[];
+            examples: string[];
+            modules: {
+                id: string;
+                title: string;
+                optional: boolean;
+                depends_on: string[];
+            }[];
+            questions: {
+                id: string;
+                prompt?: string;
+                type: string;
+                required: boolean;
+            }[];
+            tools: string[];
+        };
+        Tool: {
+            /** @description <server>.<tool> */
+            name: string;
+            server: string;
+            description: string;
+            /** @enum {string} */
+            effect: "read" | "write" | "destructive";
+            /** @description False where `destructive` is only what the protocol assumes */
+            effect_declared: boolean;
+            /** @description Safe to call again after a lost answer */
+            repeatable: boolean;
+            unattended: boolean;
+            /**
+             * @description Its server ships with Launchgate
+             * @enum {boolean}
+             */
+            built_in?: true;
+            cost: number;
+            tokens: number;
+            fail_when?: string;
+            /** @description Only the workers of this queue call it */
+            task_queue?: string;
+            input_schema: {
+                [key: string]: unknown;
+            };
+            output_schema?: {
+                [key: string]: unknown;
+            };
+            hash: string;
+        };
+        Server: {
+            name: string;
+            /** @enum {string} */
+            status: "available" | "not_configured" | "missing_credentials" | "unavailable";
+            reason: string | null;
+            tools: number;
+        };
+        Key: {
+            /** Format: uuid */
+            id: string;
+            tenant: string;
+            subject: string;
+            roles: ("requester" | "approver" | "operator" | "auditor" | "admin")[];
+            groups: string[];
+            tools: string[] | null;
+            made_by: string[];
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            expires_at: string | null;
+            /** Format: date-time */
+            revoked_at: string | null;
+            revoked_by: string | null;
+        };
+        Me: {
+            subject: string;
+            tenant: string;
+            roles: ("requester" | "approver" | "operator" | "auditor" | "admin")[];
+            groups: string[];
+            /** Format: date-time */
+            expires_at: string | null;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    IntakeController_analyze: {
+        parameters: {
+            query?: never;
+            header?: {
+                traceparent?: string;
+                /** @description The same key and body give the same plan */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    prompt: string;
+                    session_id?: string | null;
+                    persona?: string | null;
+                    capsule?: string | null;
+                    /** @description A capsule, given inline */
+                    definition?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description By question id. null skips an optional question */
+                    answers?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description Take the default of each open question, and skip optional ones */
+                    accept_defaults?: boolean;
+                    budget?: components["schemas"]["Budget"];
+                    constraints?: {
+                        /** @description Globs: the only tools that the plan may call */
+                        tools?: string[];
+                        max_steps?: number;
+                        notes?: string;
+                    };
+                    metadata?: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description Make a plan of a request; with Accept: text/event-stream, report progress first */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntakeController_intake: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description By question id. null skips an optional question */
+                    answers?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description Take the default of each open question, and skip optional ones */
+                    accept_defaults?: boolean;
+                    /** @description Manual mode: the ids of the modules to keep */
+                    modules?: string[];
+                    /** @description Manual mode: a server for a kind of tool */
+                    tools?: {
+                        [key: string]: string;
+                    };
+                    /** @description Refuse the request if the plan is at another revision */
+                    revision?: number;
+                    /** @description Modules whose summary is accepted */
+                    confirm?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Answer questions, choose modules and tools, or confirm modules */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntakeController_preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description See exactly what an approval would run */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntakeController_graph: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The preview's calls as a Mermaid flowchart */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntakeController_capsule: {
+        parameters: {
+            query?: {
+                /** @description The capsule's id */
+                id?: string;
+            };
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A completed composed or inline plan as the YAML of a capsule */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntakeController_amend: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description By question id. null skips an optional question */
+                    answers?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description Take the default of each open question, and skip optional ones */
+                    accept_defaults?: boolean;
+                    /** @description Manual mode: the ids of the modules to keep */
+                    modules?: string[];
+                    /** @description Manual mode: a server for a kind of tool */
+                    tools?: {
+                        [key: string]: string;
+                    };
+                    /** @description Refuse the request if the plan is at another revision */
+                    revision?: number;
+                    /** @description Take today's capsule file */
+                    upgrade?: boolean;
+                    /** @description For an inline plan: its new definition */
+                    definition?: {
+                        [key: string]: unknown;
+                    };
+                    reason?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Change a plan that has run; only the difference runs, once approved */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    IntakeController_undo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    reason?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Ask to take back all that the plan did; it runs once approved */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PlansController_list: {
+        parameters: {
+            query?: {
+                status?: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+                capsule?: string;
+                requester?: string;
+                /** @description Text in the prompt or the objective */
+                q?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List plans, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["PlanSummary"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PlansController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a plan */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PlansController_step: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+                step_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read one step, with its whole result */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Step"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PlansController_revisions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a plan's revisions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            /** Format: uuid */
+                            plan_id: string;
+                            revision: number;
+                            author: string;
+                            /** Format: date-time */
+                            created_at: string;
+                            digest: string | null;
+                        }[];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PlansController_revision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a revision */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ApprovalsController_approve: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Only recorded */
+                "X-Policy-Score"?: string;
+                /** @description Anything but the manifest's `policy_hash` refuses it */
+                "X-Constitution-Hash"?: string;
+                /** @description Anything but `allow` refuses the approval */
+                "X-Policy-Decision"?: string;
+            };
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The preview's digest */
+                    digest: string;
+                    comment?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Approve one digest; the run starts at the last approval needed */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ApprovalsController_reject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    reason?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Reject a plan, an amendment or an undo */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    RunsController_cancel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    reason?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Start nothing further; calls in flight are recorded as they end */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    RunsController_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    reason?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Go on with a run whose workflow was terminated */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    RunsController_resolve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+                step_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @enum {string} */
+                    action: "retry" | "skip" | "mark_done" | "fail";
+                    /** @description For mark_done: the step's result, which later steps and its undo read */
+                    output?: unknown;
+                    reason?: string;
+                    /** @description Refuse the request if the step's `attempts` is another number by now */
+                    attempts?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description Decide about a step that failed, or whose outcome is unknown */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EventsController_events: {
+        parameters: {
+            query?: {
+                /** @description Only events with a greater seq */
+                after?: number;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a plan's events; with Accept: text/event-stream, follow them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Event"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SecretsController_reveal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+                reference: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Reveal a secret among the plan's outputs, to its requester alone */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        value: unknown;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ArtifactsController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the files that a plan's tools returned */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Artifact"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ArtifactsController_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Download an artifact */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ReceiptsController_receipt: {
+        parameters: {
+            query?: {
+                /** @description By default, the latest run that has ended */
+                run?: number;
+            };
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read the signed receipt of a run that has ended */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ReceiptsController_keys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The public keys that verify receipts, old ones included */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        keys: {
+                            [key: string]: unknown;
+                        }[];
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    AuditController_find: {
+        parameters: {
+            query?: {
+                trace_id?: string;
+                plan_id?: string;
+                /** @description Such as `approval.given` */
+                type?: string;
+                /** @description Of a decision: `planning`, `routing`, `policy` or `budget` */
+                kind?: string;
+                actor?: string;
+                /** @description Events at or after this time */
+                from?: string;
+                /** @description Events before this time */
+                to?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Search the events of all plans that you may read, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Event"][];
+                        next_cursor: string | null;
+                        /**
+                         * Format: date-time
+                         * @description No event will be added before this. The last page's is the next `from`
+                         */
+                        complete_until: string;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    MemoryController_list: {
+        parameters: {
+            query?: {
+                /** @description Search: one page, best first */
+                q?: string;
+                kind?: "note" | "snippet" | "lesson" | "answer" | "outcome";
+                topic?: string;
+                session_id?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List or search the tenant's memory */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Memory"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    MemoryController_write: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                    /**
+                     * @default note
+                     * @enum {string}
+                     */
+                    kind?: "note" | "snippet" | "lesson";
+                    /** @description A capsule or a tool. A lesson about it is shown among the risks of its plans */
+                    topic?: string;
+                    session_id?: string;
+                    /**
+                     * @description Only you and admins may read it
+                     * @default false
+                     */
+                    private?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Write a note, a snippet of conversation or a lesson */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    MemoryController_forget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Forget an entry */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    CapsulesController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the capsules that you may request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Capsule"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    CapsulesController_faults: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the capsule files that cannot be loaded */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            file: string;
+                            faults: string[];
+                        }[];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ToolsController_tools: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the tools that your plans may call */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Tool"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ToolsController_servers: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the MCP servers, and why one cannot be used */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Server"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KeysController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List keys */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Key"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KeysController_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    subject: string;
+                    roles: ("requester" | "approver" | "operator" | "auditor" | "admin")[];
+                    tenant?: string | null;
+                    /** @default [] */
+                    groups?: string[];
+                    /** @description Globs over <server>.<tool>: the only tools that its plans may call */
+                    tools?: string[];
+                    expires_in?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Make a key; it is shown only here */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** Format: uuid */
+                        id: string;
+                        tenant: string;
+                        subject: string;
+                        roles: ("requester" | "approver" | "operator" | "auditor" | "admin")[];
+                        groups: string[];
+                        tools: string[] | null;
+                        made_by: string[];
+                        /** Format: date-time */
+                        created_at: string;
+                        /** Format: date-time */
+                        expires_at: string | null;
+                        /** Format: date-time */
+                        revoked_at: string | null;
+                        revoked_by: string | null;
+                        key: string;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KeysController_revoke: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Revoke a key */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    MeController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Say whose key or token this is */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HealthController_health: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The process is alive */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @enum {string} */
+                        status: "ok";
+                        version: string;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HealthController_readiness: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The API can take requests */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        /** @enum {string} */
+                        database: "up";
+                        /** @enum {string} */
+                        temporal: "up" | "down";
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+}
