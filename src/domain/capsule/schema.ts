@@ -62,11 +62,13 @@ const Question = closed({
   pattern: z.string().optional(),
   unique: z.boolean().optional(),
   help: z.string().optional(),
-  remember: z.boolean().optional(),
+  remember: z.union([z.boolean(), z.literal('session')], { error: 'write true, false or session' }).optional(),
+  ask: z.boolean().optional(),
   generate: z.boolean().optional(),
   extract: closed({
     cues: z.array(z.string().min(1)).optional(),
     quoted: z.boolean().optional(),
+    whole: z.boolean().optional(),
     pattern: z.string().optional(),
   }).optional(),
 });
@@ -125,6 +127,7 @@ export const CapsuleFile = closed(
     objective: z.string().optional(),
     keywords: z.array(z.coerce.string()).default([]),
     examples: z.array(z.string()).default([]),
+    patterns: z.array(z.string().min(1)).max(20).optional(),
     internal: z.boolean().default(false),
     access: closed({ request: z.array(z.string()).optional(), read: z.array(z.string()).optional() }).optional(),
     intake_schema: z.array(Question).default([]),

@@ -126,7 +126,8 @@ export class Wizard {
     if (question.generate && presence === 'present')
       return { value: secrets.seal(secrets.generate()), source: 'default' };
     // An accepted default is worked out afresh each time, so that it follows the answers that it reads.
-    const isAccepted = before?.source === 'default' || (acceptDefaults && offered !== undefined);
+    const isAccepted =
+      before?.source === 'default' || ((acceptDefaults || question.ask === false) && offered !== undefined);
     return isAccepted ? { value: offered ?? null, source: 'default' } : undefined;
   }
 
