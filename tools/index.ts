@@ -3,5 +3,9 @@ import { memoryServer } from './memory/server.js';
 import { websiteServers } from './website/servers.js';
 
 export function builtInServers(context: BuiltInContext): BuiltInServer[] {
-  return [...websiteServers(context), memoryServer(context)];
+  return [
+    // A server that cannot do without settings exists only where the configuration names it.
+    ...websiteServers(context),
+    memoryServer(context),
+  ];
 }
