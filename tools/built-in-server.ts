@@ -15,6 +15,8 @@ export interface BuiltInContext {
   /** Absent where tools are only listed. */
   database?: ToolDatabase;
   memory?: MemoryStore;
+  /** The Temporal that runs this service's plans. */
+  temporal?: { address: string; namespace: string; taskQueue: string };
 }
 
 /** An MCP server that ships with Launchgate. The core reaches its tools only through MCP. */

@@ -47,6 +47,7 @@ export class Core {
       log,
       database: toolDatabase(database),
       memory: new MemoryToolStore(this.memories),
+      temporal: settings.temporal,
     });
     this.registry = new Registry(config, this.builtIn);
     this.temporal = new Temporal(settings.temporal, log);
