@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { watch, type FSWatcher } from 'chokidar';
 import type { Capsule } from '../domain/capsule/schema.js';
+import { same } from '../domain/digest.js';
 import { isAmong, type Principal } from '../domain/principal.js';
 import { formatFault } from '../domain/yaml-file.js';
 import type { Logger } from '../platform/log.js';
@@ -20,6 +21,7 @@ export class Catalog {
   entries: readonly CatalogEntry[] = [];
   broken: readonly LoadedFile[] = [];
   private watcher?: FSWatcher;
+  private skeletons: { folders: string[]; watcher?: FSWatcher } = { folders: [] };
   private reloading?: NodeJS.Timeout;
 
   constructor(
@@ -31,20 +33,15 @@ export class Catalog {
     for (const folder of this.folders.filter((path) => !existsSync(path))) {
       this.log.warn({ folder }, 'a capsule folder does not exist');
     }
-    const watcher = watch([BUILT_IN_CAPSULES, ...this.folders], { depth: 0, ignoreInitial: true });
+    const watcher = this.watch([BUILT_IN_CAPSULES, ...this.folders], 0);
     this.watcher = watcher;
-    watcher.on('error', (error) => this.log.warn({ err: error }, 'cannot watch for changes to capsules'));
-    watcher.on('all', () => {
-      clearTimeout(this.reloading);
-      this.reloading = setTimeout(() => this.reload(), SETTLE_MS);
-    });
     await new Promise<void>((ready) => watcher.once('ready', ready));
     this.reload();
   }
 
   async stop(): Promise<void> {
     clearTimeout(this.reloading);
-    await this.watcher?.close();
+    await Promise.all([this.watcher?.close(), this.skeletons.watcher?.close()]);
   }
 
   /** What this person may ask for. */
@@ -52,8 +49,29 @@ export class Catalog {
     return this.entries.filter(({ capsule }) => !capsule.internal && isAmong(actor, capsule.access?.request));
   }
 
+  private watch(folders: string[], depth?: number): FSWatcher {
+    return watch(folders, { depth, ignoreInitial: true, followSymlinks: depth === 0 })
+      .on('error', (error) => this.log.warn({ err: error }, 'cannot watch for changes to capsules'))
+      .on('all', () => this.reloadSoon());
+  }
+
+  private watchSkeletons(files: readonly LoadedFile[]): void {
+    const folders = [...new Set(files.flatMap((file) => file.folders ?? []))].sort();
+    if (same(folders, this.skeletons.folders)) return;
+    void this.skeletons.watcher?.close();
+    // Read once more when the watch has begun, for what was saved in between.
+    const watcher = folders.length > 0 ? this.watch(folders).once('ready', () => this.reloadSoon()) : undefined;
+    this.skeletons = { folders, watcher };
+  }
+
+  private reloadSoon(): void {
+    clearTimeout(this.reloading);
+    this.reloading = setTimeout(() => this.reload(), SETTLE_MS);
+  }
+
   private reload(): void {
     const files = loadCapsules([BUILT_IN_CAPSULES, ...this.folders].map(readFolder));
+    this.watchSkeletons(files);
     const reported = new Set(this.broken.flatMap(({ faults }) => faults.map(formatFault)));
     this.entries = files.flatMap(({ capsule, source }) => (capsule ? [{ capsule, text: source.text }] : []));
     this.broken = files.filter(({ capsule }) => !capsule);

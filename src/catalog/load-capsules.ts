@@ -1,11 +1,12 @@
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { idOfFile, loadFile } from '../domain/capsule/load.js';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { suggestion } from '../domain/wording.js';
 import type { FileFault, YamlFile } from '../domain/yaml-file.js';
 import { PACKAGE_ROOT } from '../platform/package-root.js';
 import { readYaml } from '../platform/read-yaml.js';
+import { readSkeleton } from './read-skeleton.js';
 
 export const BUILT_IN_CAPSULES = join(PACKAGE_ROOT, 'capsules');
 
@@ -15,7 +16,13 @@ export interface LoadedFile {
   /** Undefined where there are faults. */
   capsule?: Capsule;
   faults: FileFault[];
+  /** The folders that it names in `files()`. */
+  folders?: string[];
 }
+
+export const TEST_FILE = /\.test\.(ya?ml|json)$/i;
+/** A configuration file and an editor's schemas may lie among the capsules. */
+const NEIGHBOUR = /(^launchgate|\.schema)\.\w+$/i;
 
 export function readFolder(folder: string): YamlFile[] {
   let names: string[];
@@ -25,7 +32,7 @@ export function readFolder(folder: string): YamlFile[] {
     return [];
   }
   return names
-    .filter((name) => /^[^.~#].*\.(ya?ml|json)$/i.test(name))
+    .filter((name) => /^[^.~#].*\.(ya?ml|json)$/i.test(name) && !TEST_FILE.test(name) && !NEIGHBOUR.test(name))
     .sort()
     .map((name) => readYaml(join(folder, name)));
 }
@@ -73,11 +80,14 @@ export function loadCapsules(layers: readonly (readonly YamlFile[])[]): LoadedFi
 
 function loadOne(id: string, source: YamlFile, find: (id: string) => Capsule | string): LoadedFile {
   if (source.faults.length > 0) return { id, source, faults: source.faults };
-  const { value: capsule, faults = [] } = loadFile(source, find);
+  const home = dirname(source.name);
+  const folders: string[] = [];
+  const { value: capsule, faults = [] } = loadFile(source, find, (folder) => readSkeleton(home, folder, folders));
   return {
     id,
     source,
     capsule,
+    folders,
     faults: faults.map((fault) => source.locate(fault)).sort((left, right) => left.line - right.line),
   };
 }

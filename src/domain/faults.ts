@@ -6,10 +6,18 @@ import { suggestion } from './wording.js';
 /** Past this many, looking for more only costs time. */
 export const MOST_FAULTS = 100;
 
+export interface Position {
+  file: string;
+  line: number;
+  column: number;
+}
+
 /** Something wrong at one place in a document. */
 export interface Fault {
   path: Path;
   message: string;
+  /** Set where the fault is in another file, which the value at `path` names. */
+  at?: Position;
 }
 
 /** An object that refuses unknown keys, and names the nearest known one. `planned` keys are told apart from typos. */

@@ -1,13 +1,10 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
-import type { Fault } from './faults.js';
+import type { Fault, Position } from './faults.js';
 import { isObject, mapValues, nestsDeeperThan, valueAt, type Json, type Path } from './json.js';
 import { LIMITS } from './limits.js';
 import { messageOf } from './refusal.js';
 
-export interface FileFault {
-  file: string;
-  line: number;
-  column: number;
+export interface FileFault extends Position {
   message: string;
 }
 
@@ -58,7 +55,8 @@ export class YamlFile {
   }
 
   /** Places a fault at its value, or at the nearest parent that the file has. */
-  locate({ path, message }: Fault): FileFault {
+  locate({ path, message, at }: Fault): FileFault {
+    if (at) return { ...at, message };
     const key = path.findLast((part) => typeof part === 'string');
     const named = key === undefined || message.includes(`"${key}"`) ? message : `${key}: ${message}`;
     return this.at(this.offsetOf(path), named);

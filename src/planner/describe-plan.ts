@@ -2,14 +2,9 @@ import type { Capsule, Risk } from '../domain/capsule/schema.js';
 import type { ToolSuggestion } from '../domain/draft.js';
 import { Expression } from '../domain/expressions/expression.js';
 import { ExpressionError } from '../domain/expressions/meter.js';
-import type { Reference } from '../domain/expressions/syntax.js';
 import { Template } from '../domain/expressions/template.js';
 import type { Wizard } from '../domain/intake/wizard.js';
 import { clipped, visible } from '../domain/wording.js';
-
-function isKnown(references: readonly Reference[], wizard: Wizard): boolean {
-  return references.every(([root, id]) => root !== 'answers' || wizard.isSettled(String(id)));
-}
 
 export function objectiveFrom(text: string): string {
   return clipped(visible(text.replace(/\s+/g, ' ').trim()), 200);
@@ -20,7 +15,7 @@ export function objectiveOf(capsule: Capsule, wizard: Wizard, prompt: string): s
   const template = Template.parse(capsule.objective ?? '');
   try {
     return objectiveFrom(
-      (isKnown(template.references, wizard) && template.renderText(wizard.scope)) || prompt || capsule.title,
+      (wizard.knows(template.references) && template.renderText(wizard.scope)) || prompt || capsule.title,
     );
   } catch (error) {
     if (error instanceof ExpressionError) return objectiveFrom(prompt || capsule.title);
@@ -39,7 +34,7 @@ export function risksOf(
   const stated = [...capsule.risks, ...ofTenant].flatMap(({ when = 'true', text }) => {
     try {
       const [condition, template] = [Expression.parse(when), Template.parse(text)];
-      const holds = isKnown([...condition.references, ...template.references], wizard) && condition.holds(scope);
+      const holds = wizard.knows([...condition.references, ...template.references]) && condition.holds(scope);
       return holds ? [template.renderText(scope)] : [];
     } catch (error) {
       // A risk that cannot be ruled out is shown.

@@ -9,7 +9,9 @@ export function readYaml(file: string): YamlFile {
     const stat = statSync(file);
     if (!stat.isFile()) throw new Error('this is not a file');
     if (stat.size > LIMITS.capsuleBytes) throw new Error('the file is larger than 1 MiB; split it');
-    return new YamlFile(file, decode(readFileSync(file)));
+    const text = decodeText(readFileSync(file));
+    if (text === undefined) throw new Error('the file is not UTF-8 text; save it as UTF-8');
+    return new YamlFile(file, text.replace(/\r\n?/g, '\n'));
   } catch (error) {
     const unreadable = new YamlFile(file, '');
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
@@ -23,13 +25,13 @@ export function readYaml(file: string): YamlFile {
   }
 }
 
-function decode(bytes: Buffer): string {
+/** UTF-8, or UTF-16 with its byte-order mark. Undefined for anything else. */
+export function decodeText(bytes: Buffer): string | undefined {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
+    return text.includes('\0') ? undefined : text;
   } catch {
-    // Reported below, like text that holds NUL.
+    return undefined;
   }
-  throw new Error('the file is not UTF-8 text; save it as UTF-8');
 }

@@ -56,7 +56,7 @@ describe('an expression', () => {
   it('names itself in an error', () => {
     expect(() => evaluate('answers.none.id')).toThrow('`answers.none.id`: No such key: id');
     expect(() => evaluate('1.0 / 0.0')).toThrow('JSON cannot hold');
-    expect(() => evaluate('files("./a")')).toThrow('files() is not supported');
+    expect(() => evaluate('files("./" + "a")')).toThrow('files() takes the name of one folder');
   });
 
   it('cannot reach its own meter', () => {

@@ -1,17 +1,18 @@
 import { Expression } from '../expressions/expression.js';
 import { ExpressionError } from '../expressions/meter.js';
-import type { Reference } from '../expressions/syntax.js';
+import { FILES, type Reference } from '../expressions/syntax.js';
 import { Template } from '../expressions/template.js';
-import { MOST_FAULTS, type Fault } from '../faults.js';
+import { MOST_FAULTS, type Fault, type Position } from '../faults.js';
 import { precedence, sortGraph } from '../graph.js';
 import { walk, type Json, type Path } from '../json.js';
 import { suggestion } from '../wording.js';
 import { questionsWithPaths } from './check-structure.js';
-import type { Capsule, Module, Question, Step } from './schema.js';
+import type { Capsule, Lookup, Module, Question, Step } from './schema.js';
+import type { Skeletons } from './skeletons.js';
 import { allQuestions, asTemplate, moduleGraph, modulesIn, stepGraph } from './structure.js';
 
 const PLAN_FIELDS = ['id', 'objective', 'requester', 'created_at'];
-const KNOWN_BEFORE_APPROVAL = ['answers', 'vars', 'plan'];
+const KNOWN_BEFORE_APPROVAL = ['answers', 'vars', 'plan', 'lookups'];
 
 /** What an expression may read where it stands. */
 interface Place {
@@ -21,6 +22,8 @@ interface Place {
   /** The step whose result is `result`. */
   resultOf?: Step;
   passesSecrets?: boolean;
+  /** Set within a step, where `files()` can be used. */
+  module?: Module;
 }
 
 /** Every expression parses, and reads only what exists and is known by then. */
@@ -31,7 +34,13 @@ export class ExpressionCheck {
   /** As `<module>.<output>`. */
   private readonly secretOutputs = new Set<string>();
 
-  constructor(private readonly capsule: Capsule) {
+  private readonly lookups: readonly string[];
+
+  constructor(
+    private readonly capsule: Capsule,
+    private readonly skeletons: Skeletons,
+  ) {
+    this.lookups = capsule.modules.flatMap((module) => Object.keys(module.lookups ?? {}));
     this.questions = new Map(allQuestions(capsule).map((question) => [question.id, question]));
     this.modules = new Map(capsule.modules.map((module) => [module.id, module]));
     const early = { roots: KNOWN_BEFORE_APPROVAL };
@@ -62,13 +71,14 @@ export class ExpressionCheck {
 
   private module(module: Module, path: Path, dependsOn: (id: string) => boolean): void {
     this.bare(module.when, [...path, 'when'], { roots: KNOWN_BEFORE_APPROVAL });
+    for (const [name, lookup] of Object.entries(module.lookups ?? {})) this.lookup(lookup, [...path, 'lookups', name]);
     const steps = new Map(module.steps.map((step) => [step.id, step]));
     const precedes = precedence(stepGraph(module));
     const roots = [...KNOWN_BEFORE_APPROVAL, 'steps', 'modules'];
     for (const [index, step] of module.steps.entries()) {
       const hasFinished: Place['hasFinished'] = (kind, id) =>
         kind === 'steps' ? precedes(id, step.id) : dependsOn(id);
-      this.step(step, [...path, 'steps', index], { roots, steps, hasFinished });
+      this.step(step, [...path, 'steps', index], { roots, steps, hasFinished, module });
     }
     const hasFinished: Place['hasFinished'] = (kind, id) => kind === 'steps' || dependsOn(id);
     for (const [name, value] of Object.entries(module.outputs)) {
@@ -82,13 +92,30 @@ export class ExpressionCheck {
     }
   }
 
+  private lookup(lookup: Lookup, path: Path): void {
+    const after = { roots: [...KNOWN_BEFORE_APPROVAL, 'result'] };
+    this.bare(lookup.when, [...path, 'when'], { roots: KNOWN_BEFORE_APPROVAL });
+    this.value(lookup.with, [...path, 'with'], { roots: KNOWN_BEFORE_APPROVAL, passesSecrets: true });
+    this.value(lookup.otherwise, [...path, 'otherwise'], { roots: KNOWN_BEFORE_APPROVAL });
+    this.bare(lookup.value, [...path, 'value'], after);
+    this.bare(lookup.fail_when, [...path, 'fail_when'], after);
+  }
+
+  private skeleton(folder: string, path: Path, { module, roots: around }: Place): void {
+    if (!module) throw new ExpressionError('files() can only be used in a step');
+    const roots = [...KNOWN_BEFORE_APPROVAL, ...around.filter((root) => root === 'item')];
+    for (const { template, at } of this.skeletons.open(module, folder)) {
+      this.check(() => Template.parse(template).expressions, path, { roots }, at);
+    }
+  }
+
   private step(step: Step, path: Path, place: Place): void {
     const item = step.for_each === undefined ? [] : ['item'];
     const before = { ...place, roots: [...place.roots, ...item] };
     const after = { ...before, roots: [...before.roots, 'result'], resultOf: step };
-    if (typeof step.for_each === 'string')
-      this.bare(step.for_each, [...path, 'for_each'], { roots: KNOWN_BEFORE_APPROVAL });
-    else this.value(step.for_each, [...path, 'for_each'], { roots: KNOWN_BEFORE_APPROVAL });
+    const early = { roots: KNOWN_BEFORE_APPROVAL, module: place.module };
+    if (typeof step.for_each === 'string') this.bare(step.for_each, [...path, 'for_each'], early);
+    else this.value(step.for_each, [...path, 'for_each'], early);
     this.value(step.title, [...path, 'title'], { roots: [...KNOWN_BEFORE_APPROVAL, ...item] });
     this.bare(step.when, [...path, 'when'], before);
     this.value(step.with, [...path, 'with'], { ...before, passesSecrets: true });
@@ -115,12 +142,16 @@ export class ExpressionCheck {
     return holdsSecret;
   }
 
-  private check(parse: () => readonly Expression[], path: Path, place: Place): boolean {
+  private check(parse: () => readonly Expression[], path: Path, place: Place, at?: Position): boolean {
     if (this.faults.length >= MOST_FAULTS) return false;
     let holdsSecret = false;
     try {
       for (const { references, isBare } of parse()) {
         for (const reference of references) {
+          if (reference[0] === FILES) {
+            this.skeleton(String(reference[1]), path, place);
+            continue;
+          }
           const message = this.faultIn(reference, place);
           if (message) throw new ExpressionError(message);
           if (!this.isSecret(reference, place)) continue;
@@ -132,13 +163,12 @@ export class ExpressionCheck {
       }
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
-      this.faults.push({ path, message: error.message });
+      this.faults.push({ path, message: error.message, at });
     }
     return holdsSecret;
   }
 
   private faultIn([root, key, field]: Reference, place: Place): string | undefined {
-    if (root === 'lookups') return 'lookups are not supported by this version of Launchgate';
     if (root === 'item' && !place.roots.includes(root)) return '"item" exists only in a step with "for_each"';
     if (!place.roots.includes(root)) return `"${root}" cannot be read here${suggestion(root, place.roots)}`;
     if (root === 'item' || root === 'result') return undefined;
@@ -153,6 +183,7 @@ export class ExpressionCheck {
     if (root === 'answers')
       return this.questions.has(name) ? undefined : unknown('question', name, [...this.questions.keys()]);
     if (root === 'vars') return unknown('variable', name, Object.keys(this.capsule.vars));
+    if (root === 'lookups') return unknown('lookup', name, this.lookups);
     if (root === 'plan') return unknown('field of the plan', name, PLAN_FIELDS);
     if (root === 'steps') {
       if (!place.steps?.has(name)) return unknown('step', name, [...(place.steps?.keys() ?? [])]);

@@ -33,20 +33,22 @@ export function checkTools(capsule: Capsule, toolbox: Toolbox): ToolCheck {
     }
     return tool;
   };
+  const checkReader = (what: string, call: Parameters<typeof check>[0], path: Path): void => {
+    const tool = check(call, path);
+    if (!tool || tool.effect === 'read') return;
+    faults.push({ path: [...path, 'tool'], message: `${what} needs a read-only tool, and ${tool.name} is not` });
+  };
 
   for (const [index, module] of capsule.modules.entries()) {
+    for (const [name, lookup] of Object.entries(module.lookups ?? {})) {
+      checkReader('a lookup', lookup, ['modules', index, 'lookups', name]);
+    }
     for (const [at, step] of module.steps.entries()) {
       const path = ['modules', index, 'steps', at];
       const tool = check(step, path);
       if (tool) warnings.push(...hazardsOf(step, tool).map((message) => ({ path: [...path, 'tool'], message })));
       if (step.undo) check(step.undo, [...path, 'undo']);
-      const looker = step.reconcile && check(step.reconcile, [...path, 'reconcile']);
-      if (looker && looker.effect !== 'read') {
-        faults.push({
-          path: [...path, 'reconcile', 'tool'],
-          message: `reconcile needs a read-only tool, and ${looker.name} is not`,
-        });
-      }
+      if (step.reconcile) checkReader('reconcile', step.reconcile, [...path, 'reconcile']);
     }
   }
   return { faults, warnings, unchecked: [...unchecked] };

@@ -9,9 +9,10 @@ export type CapsuleFinder = (id: string) => Capsule | string;
 
 /** Writes out the file's shorthand, and takes in what its provisioning capsules hold. */
 export function link(file: CapsuleFile, id: string, find: CapsuleFinder): Checked<Capsule> {
-  const { steps, modules, module_dependencies: dependencies, ...rest } = file;
+  const { steps, lookups, modules, module_dependencies: dependencies, ...rest } = file;
   if (steps && modules) return { faults: [{ path: ['steps'], message: 'give "steps" or "modules", not both' }] };
   if (!steps && !modules) return { faults: [{ path: [], message: 'a capsule needs "steps" or "modules"' }] };
+  if (lookups && modules) return { faults: [{ path: ['lookups'], message: 'move "lookups" into one of the modules' }] };
 
   const title = file.title ?? id;
   const main = {
@@ -21,6 +22,7 @@ export function link(file: CapsuleFile, id: string, find: CapsuleFinder): Checke
     optional: false,
     selected: true,
     questions: [],
+    lookups,
     steps,
     outputs: {},
   };

@@ -4,14 +4,24 @@ import type { YamlFile } from '../yaml-file.js';
 import { ExpressionCheck } from './check-expressions.js';
 import { questionsWithPaths, structureFaults } from './check-structure.js';
 import { link, type CapsuleFinder } from './link.js';
+import { lookupFaults } from './lookups.js';
 import { CapsuleFile, Id, INLINE, type Capsule } from './schema.js';
+import { Skeletons, type FolderReader } from './skeletons.js';
 import { answersReadBy, askingOrder, modulesIn } from './structure.js';
 
 /** A capsule given in a request. It stands alone, and cannot borrow another's name. */
 export function loadInline(definition: Json): Checked<Capsule> {
   const file = checkShape(CapsuleFile, definition);
   if (file.faults) return file;
-  return checked(file.value, INLINE, () => 'an inline definition may not use "provisioning_capsule"');
+  const refused = (what: string): string => `an inline definition may not use "${what}"`;
+  // A lookup runs before any approval, so only an operator's capsule may name one.
+  const index = file.value.modules?.findIndex(({ lookups }) => lookups) ?? -1;
+  if (file.value.lookups || index >= 0)
+    return { faults: [{ path: [...(index < 0 ? [] : ['modules', index]), 'lookups'], message: refused('lookups') }] };
+  const noFolder = (): never => {
+    throw new Error(refused('files'));
+  };
+  return checked(file.value, INLINE, () => refused('provisioning_capsule'), noFolder);
 }
 
 export function idOfFile(source: YamlFile): string {
@@ -19,32 +29,33 @@ export function idOfFile(source: YamlFile): string {
   return typeof id === 'string' ? id : source.name.replace(/^.*[\\/]|\.[^.]*$/g, '');
 }
 
-export function loadFile(source: YamlFile, find: CapsuleFinder): Checked<Capsule> {
+export function loadFile(source: YamlFile, find: CapsuleFinder, read: FolderReader): Checked<Capsule> {
   const file = checkShape(CapsuleFile, withTextsAsTyped(source));
   if (file.faults) return file;
   const id = idOfFile(source);
   if (id === INLINE) return { faults: [{ path: ['id'], message: `the id "${INLINE}" is reserved; choose another` }] };
   const [misnamed] = checkShape(Id, id).faults ?? [];
   if (misnamed) return { faults: [{ path: [], message: `rename the file or give it an "id": ${misnamed.message}` }] };
-  return checked(file.value, id, find);
+  return checked(file.value, id, find, read);
 }
 
-function checked(file: CapsuleFile, id: string, find: CapsuleFinder): Checked<Capsule> {
+function checked(file: CapsuleFile, id: string, find: CapsuleFinder, read: FolderReader): Checked<Capsule> {
   const linked = link(file, id, find);
   if (linked.faults) return linked;
   const capsule = linked.value;
-  const stages = [structureFaults, (sound: Capsule) => new ExpressionCheck(sound).faults, orderFaults];
+  const skeletons = new Skeletons(capsule, read);
+  const stages = [structureFaults, () => new ExpressionCheck(capsule, skeletons).faults, lookupFaults, orderFaults];
   for (const stage of stages) {
     const faults: Fault[] = [];
     for (const fault of stage(capsule)) if (faults.push(fault) === MOST_FAULTS) break;
     if (faults.length > 0) return { faults: file.steps ? faults.map(inShorthand) : faults };
   }
-  return { value: capsule };
+  return { value: skeletons.taken() };
 }
 
 /** Top-level `steps` are checked as the module `main`, and stand elsewhere in the file. */
-export function inShorthand({ path, message }: Fault): Fault {
-  return { path: path[0] === 'modules' ? path.slice(2) : path, message };
+export function inShorthand({ path, ...fault }: Fault): Fault {
+  return { ...fault, path: path[0] === 'modules' ? path.slice(2) : path };
 }
 
 function* orderFaults(capsule: Capsule): Generator<Fault, void, void> {
@@ -64,7 +75,7 @@ function* orderFaults(capsule: Capsule): Generator<Fault, void, void> {
   for (const subject of inOrder) {
     const isModule = 'steps' in subject;
     const path = isModule ? ['modules', capsule.modules.indexOf(subject), 'when'] : (paths.get(subject) ?? []);
-    const early = answersReadBy(subject).find((id) => !asked.has(id));
+    const early = answersReadBy(subject, capsule).find((id) => !asked.has(id));
     if (early) yield { path, message: `the question "${early}" has not been asked by then; move it earlier` };
     if (!isModule) asked.add(subject.id);
   }

@@ -3,7 +3,7 @@ import { optionsOf } from '../intake/read-answer.js';
 import { mapValues, own, type JsonObject } from '../json.js';
 import type { Capsule, Module, Question } from './schema.js';
 
-/** Gives the module its provider's steps, outputs and questions. Returns what stands in the way, if anything. */
+/** Gives the module its provider's steps, lookups, outputs and questions. Returns what stands in the way, if anything. */
 export function provision(
   capsule: Capsule,
   module: Module,
@@ -34,6 +34,10 @@ export function provision(
     if (brought.delete(wanted.id)) capsule.intake_schema.push(merged);
     list.splice(at, 1, ...(capsule.intake_schema.includes(merged) ? [] : [merged]));
   }
+  const shared = Object.keys(source.lookups ?? {}).find((name) => own(module.lookups, name));
+  if (shared) return `"${provider.id}" has a lookup "${shared}" too; rename one`;
+  if (source.lookups) module.lookups = { ...source.lookups, ...module.lookups };
+  module.skeletons = source.skeletons;
   module.steps = source.steps;
   module.outputs = { ...source.outputs, ...outputsOf(provider, source), ...module.outputs };
   capsule.vars = { ...provider.vars, ...capsule.vars };

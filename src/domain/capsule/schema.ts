@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { durationSchema } from '../duration.js';
+import type { SkeletonFile } from '../expressions/skeleton.js';
 import { closed } from '../faults.js';
 import { JsonMap, JsonValue } from '../json.js';
 import { LIMITS } from '../limits.js';
@@ -75,6 +76,16 @@ const Question = closed({
 
 const Call = { tool: ToolName, with: JsonMap.default({}) };
 
+const Lookup = closed({
+  ...Call,
+  value: z.string().default('result'),
+  when: Condition.optional(),
+  fail_when: Condition.optional(),
+  otherwise: JsonValue.optional(),
+  timeout: durationSchema('2m').default('20s'),
+});
+const Lookups = z.record(Id, Lookup);
+
 export const ON_FAILURE = ['pause', 'fail', 'continue', 'undo'] as const;
 
 const Step = closed(
@@ -109,11 +120,12 @@ const Module = closed(
     selected: z.boolean().default(true),
     when: Condition.optional(),
     questions: z.array(Question).default([]),
+    lookups: Lookups.optional(),
     steps: Steps.optional(),
     provisioning_capsule: z.string().optional(),
     outputs: JsonMap.default({}),
   },
-  ['lookups', 'not_before'],
+  ['not_before'],
 );
 
 export const Risk = closed({ when: Condition.optional(), text: z.string() });
@@ -136,25 +148,32 @@ export const CapsuleFile = closed(
     tool_preferences: z
       .record(Id, closed({ preferred: z.string(), alternatives: z.array(z.string()).default([]) }))
       .default({}),
+    lookups: Lookups.optional(),
     module_dependencies: z.record(z.string(), z.array(z.string())).default({}),
     modules: z.array(Module).min(1).max(500).optional(),
     steps: Steps.optional(),
     outputs: JsonMap.default({}),
   },
-  ['lookups', 'not_before'],
+  ['not_before'],
 );
 
 export type CapsuleFile = z.infer<typeof CapsuleFile>;
 export type Question = z.infer<typeof Question>;
 export type QuestionType = Question['type'];
 export type Step = z.infer<typeof Step>;
+export type Lookup = z.infer<typeof Lookup>;
 export type Risk = z.infer<typeof Risk>;
 export type ModuleFile = z.infer<typeof Module>;
 
-export type Module = Omit<ModuleFile, 'title' | 'steps' | 'provisioning_capsule'> & { title: string; steps: Step[] };
+export type Module = Omit<ModuleFile, 'title' | 'steps' | 'provisioning_capsule'> & {
+  title: string;
+  steps: Step[];
+  /** The folders that its steps name in `files()`, as they were when the capsule was loaded. */
+  skeletons?: Record<string, SkeletonFile[]>;
+};
 
 /** A capsule with its shorthand written out and its provisioning capsules taken in: all that a plan needs. */
-export type Capsule = Omit<CapsuleFile, 'id' | 'title' | 'modules' | 'steps' | 'module_dependencies'> & {
+export type Capsule = Omit<CapsuleFile, 'id' | 'title' | 'modules' | 'steps' | 'lookups' | 'module_dependencies'> & {
   id: string;
   title: string;
   modules: Module[];

@@ -1,7 +1,8 @@
 import { Expression } from '../expressions/expression.js';
-import { Template } from '../expressions/template.js';
+import type { Reference } from '../expressions/syntax.js';
+import { referencesOfValue, Template } from '../expressions/template.js';
 import { sortGraph, type Graph, type Ordering } from '../graph.js';
-import { walk, type Json } from '../json.js';
+import { answersBehind } from './lookups.js';
 import type { Capsule, Module, Question } from './schema.js';
 
 export function allQuestions(capsule: Capsule): Question[] {
@@ -24,22 +25,29 @@ export function asTemplate(text: string): string {
   return text.includes('${{') ? text : Template.around(text);
 }
 
-/** The questions whose answers decide whether, or how, this one is asked. */
-export function answersReadBy(subject: Pick<Question, 'when' | 'default' | 'options'>): string[] {
+export type Asked = Pick<Question, 'when' | 'default' | 'options'>;
+
+/** What decides whether, or how, a question or a module is asked. */
+export function referencesOfAsked(subject: Asked): Reference[] {
   const options = typeof subject.options === 'string' ? asTemplate(subject.options) : null;
-  const templates: Json = [subject.default ?? null, options];
-  const references = [
+  return [
     ...(subject.when === undefined ? [] : Expression.parse(subject.when).references),
-    ...[...walk(templates)].flatMap(([text]) => (typeof text === 'string' ? Template.parse(text).references : [])),
+    ...referencesOfValue([subject.default ?? null, options]),
   ];
-  return references.filter(([root]) => root === 'answers').map(([, id]) => String(id));
+}
+
+/** The questions that must be answered first. */
+export function answersReadBy(subject: Asked, capsule: Capsule): string[] {
+  return answersBehind(referencesOfAsked(subject), capsule);
 }
 
 /** The order in which modules are asked: after those that they depend on, and those whose answers they read. */
 export function askingOrder(capsule: Capsule): Ordering {
   const owners = new Map(capsule.modules.flatMap((module) => module.questions.map(({ id }) => [id, module.id])));
   const waits = (module: Module): string[] => {
-    const read = [module, ...module.questions].flatMap(answersReadBy).flatMap((id) => owners.get(id) ?? []);
+    const read = [module, ...module.questions]
+      .flatMap((subject) => answersReadBy(subject, capsule))
+      .flatMap((id) => owners.get(id) ?? []);
     return [...module.depends_on, ...read.filter((id) => id !== module.id)];
   };
   return sortGraph(new Map(capsule.modules.map((module) => [module.id, waits(module)])));
@@ -53,7 +61,8 @@ export function modulesIn(capsule: Capsule, { order }: Ordering): Module[] {
 /** Every tool that the modules can call, as the capsule names it. */
 export function toolsNamed(modules: readonly Module[]): string[] {
   const calls = modules.flatMap(({ steps }) => steps.flatMap((step) => [step, step.undo, step.reconcile]));
-  return [...new Set(calls.flatMap((call) => call?.tool ?? []))];
+  const lookups = modules.flatMap((module) => Object.values(module.lookups ?? {}));
+  return [...new Set([...lookups, ...calls].flatMap((call) => call?.tool ?? []))];
 }
 
 /** `<server>.<tool>`, split at the first dot. */

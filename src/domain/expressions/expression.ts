@@ -10,7 +10,7 @@ import { functionsIn, instrument, referenceOf, referencesIn, type Reference } fr
 import { toJson } from './to-json.js';
 
 const parsed = new RecentMap<string, Expression>(10_000);
-const FUNCTIONS = new Set(written.getDefinitions().functions.map(({ name }) => name));
+const FUNCTIONS = new Set([...written.getDefinitions().functions.map(({ name }) => name), 'files']);
 
 /** One CEL expression, with a bound on what evaluating it may cost. */
 export class Expression {
@@ -27,7 +27,6 @@ export class Expression {
     const { ast } = written.parse(source);
     // Checked on what was written, so that an expression cannot call the meter's own functions.
     for (const name of functionsIn(ast).filter((each) => !FUNCTIONS.has(each))) {
-      if (name === 'files') throw new Error(`${name}() is not supported by this version of Launchgate`);
       throw new Error(`unknown function "${name}"${suggestion(name, FUNCTIONS)}`);
     }
     this.references = referencesIn(ast);

@@ -3,6 +3,8 @@ import { clipped } from '../wording.js';
 import { asCondition } from './expression.js';
 import { contains, isLate, isMarked, isSecret, unescapeKeys, type Late } from './markers.js';
 import { chargeFor, ExpressionError } from './meter.js';
+import { renderSkeleton, type SkeletonFile } from './skeleton.js';
+import { FILES } from './syntax.js';
 import { Template } from './template.js';
 
 // A capsule's value reaches a tool in three moves: `bind` ties it to the answers before approval, `settle` evaluates
@@ -28,7 +30,11 @@ export function bind(value: Json, scope: JsonObject, module?: string): Json {
   if (typeof value !== 'string') return chargeFor(value);
   const template = Template.parse(chargeFor(value));
   if (template.expressions.length === 0) return template.renderText({});
-  return { $later: value, bind: chargeFor(pick(scope, template.references)), ...(module && { module }) };
+  const bound = chargeFor(pick(scope, template.references));
+  if (isObject(bound[FILES])) {
+    bound[FILES] = mapValues(bound[FILES], (files, folder) => renderSkeleton(folder, files as SkeletonFile[], scope));
+  }
+  return { $later: value, bind: bound, ...(module && { module }) };
 }
 
 /** Evaluates what can be evaluated. What still lacks a result, or holds a secret, stays late. */

@@ -4,18 +4,27 @@ import type { Path } from '../json.js';
 /** A name with the fields read from it: `steps.open.id` is `['steps', 'open', 'id']`. */
 export type Reference = readonly [root: string, ...fields: Path];
 
+/** `files('./a')` is read as the reference `_files['./a']`, which `bind` fills with the rendered folder. */
+export const FILES = '_files';
+
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 const CEL_NAMES = new Set('cel optional int uint double bool string bytes list map type null_type'.split(' '));
 
 /** The reference that the node is, if it is nothing else. */
 export function referenceOf(node: ASTNode): Reference | undefined {
   if (node.op === 'id') return [node.args];
+  if (node.op === 'call' && node.args[0] === 'files') return [FILES, folderOf(node.args[1])];
   if (node.op !== '.' && node.op !== '.?' && node.op !== '[]' && node.op !== '[?]') return undefined;
   const [holder, selector] = node.args;
   const key = typeof selector === 'string' ? selector : selector.op === 'value' ? selector.args : undefined;
   const parent = referenceOf(holder);
   if (!parent || (typeof key !== 'string' && typeof key !== 'bigint')) return undefined;
   return [...parent, typeof key === 'bigint' ? Number(key) : key];
+}
+
+function folderOf([folder, ...others]: ASTNode[]): string {
+  if (folder?.op === 'value' && typeof folder.args === 'string' && others.length === 0) return folder.args;
+  throw new Error("files() takes the name of one folder, written out, as in files('./skeleton')");
 }
 
 function childrenOf(node: ASTNode): ASTNode[] {
@@ -84,6 +93,7 @@ export function instrument(node: ASTNode): string {
       return `(${truth(node.args[0])} ${node.op} ${truth(node.args[1])})`;
     case 'call': {
       const [name, args] = node.args;
+      if (name === 'files') return `${FILES}[${JSON.stringify(folderOf(args))}]`;
       if (name === 'size' && args[0]) return sized(args[0]);
       if (name !== 'has') return `${name}(${list(args, whole)})`;
       // A question with no answer reads as null, and people expect has() to be false for it.

@@ -1,11 +1,11 @@
-import { textOf, type Json, type JsonObject } from '../json.js';
+import { textOf, walk, type Json, type JsonObject } from '../json.js';
 import { RecentMap } from '../recent-map.js';
 import { clipped } from '../wording.js';
 import { Expression } from './expression.js';
 import { ExpressionError } from './meter.js';
 import type { Reference } from './syntax.js';
 
-const OPEN = '${{';
+export const OPEN = '${{';
 const parsed = new RecentMap<string, Template>(10_000);
 
 /** Text of a capsule with `${{ … }}` in it. What an expression gives is never read as a template again. */
@@ -39,6 +39,11 @@ export class Template {
   }
 }
 
+/** What the templates anywhere in the value read. */
+export function referencesOfValue(value: Json): Reference[] {
+  return [...walk(value)].flatMap(([text]) => (typeof text === 'string' ? Template.parse(text).references : []));
+}
+
 function inText(expression: Expression, scope: JsonObject): string {
   const value = expression.evaluate(scope);
   if (value === null)
@@ -56,6 +61,7 @@ function split(text: string): (string | Expression)[] {
       continue;
     }
     const close = closeOf(text, open + OPEN.length);
+    if (close === undefined) throw new ExpressionError('${{ is never closed with }}; write $${{ for a literal ${{');
     parts.push(text.slice(from, open), Expression.parse(text.slice(open + OPEN.length, close).trim()));
     from = close + 2;
   }
@@ -63,7 +69,7 @@ function split(text: string): (string | Expression)[] {
 }
 
 /** The `}}` that ends an expression: not one inside a string or a map of its own. */
-function closeOf(text: string, start: number): number {
+export function closeOf(text: string, start: number): number | undefined {
   let depth = 0;
   let quote: string | undefined;
   for (let at = start; at < text.length; at++) {
@@ -76,5 +82,5 @@ function closeOf(text: string, start: number): number {
     else if (character === '}' && depth > 0) depth--;
     else if (text.startsWith('}}', at)) return at;
   }
-  throw new ExpressionError('${{ is never closed with }}; write $${{ for a literal ${{');
+  return undefined;
 }

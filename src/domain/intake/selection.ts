@@ -4,6 +4,9 @@ import { precedence } from '../graph.js';
 import { Refusal, type FieldError } from '../refusal.js';
 import { suggestion } from '../wording.js';
 
+/** `undecided` waits for an answer or a lookup that its condition reads. */
+export type Presence = 'present' | 'absent' | 'undecided';
+
 /** The modules that a plan keeps: those chosen by hand, else the capsule's own choice with all that it depends on. */
 export function selectedModules(capsule: Capsule, chosen?: readonly string[]): Set<string> {
   const byId = new Map(capsule.modules.map((module) => [module.id, module]));

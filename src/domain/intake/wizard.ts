@@ -1,17 +1,26 @@
-import { Options, type Capsule, type Question } from '../capsule/schema.js';
-import { allQuestions, answersReadBy, askingOrder, asTemplate, modulesIn } from '../capsule/structure.js';
+import { Options, type Capsule, type Module, type Question } from '../capsule/schema.js';
+import {
+  allQuestions,
+  askingOrder,
+  asTemplate,
+  modulesIn,
+  referencesOfAsked,
+  type Asked,
+} from '../capsule/structure.js';
 import { Expression } from '../expressions/expression.js';
 import { bind, settle } from '../expressions/late-values.js';
 import { contains, isMarked, isSecret, type SecretReference } from '../expressions/markers.js';
 import { ExpressionError } from '../expressions/meter.js';
+import type { Reference } from '../expressions/syntax.js';
 import { own, textOf, type Json, type JsonObject } from '../json.js';
 import type { Notice } from '../manifest/manifest.js';
 import type { FieldError } from '../refusal.js';
 import { labelOf, suggestion } from '../wording.js';
 import { ANSWER_SOURCES, type Answer, type AnswerSource, type Inputs, type OpenQuestion } from './answers.js';
+import { LookupSheet, type LookupRecord } from './lookup-sheet.js';
 import { boundsOf, optionsOf, readAnswer, type Askable } from './read-answer.js';
 import type { Reading } from './reading.js';
-import { selectedModules } from './selection.js';
+import { selectedModules, type Presence } from './selection.js';
 
 export interface Offer {
   source: AnswerSource;
@@ -27,11 +36,10 @@ export interface WizardRequest {
   acceptDefaults: boolean;
   vars: JsonObject;
   plan: JsonObject;
-  secrets: { seal(value: string): SecretReference; generate(): string };
+  /** By name, the lookups that have been made. */
+  looked?: Record<string, LookupRecord>;
+  secrets: { seal(value: string): SecretReference; generate(questionId: string): string };
 }
-
-/** `undecided` waits for an answer that its condition reads. */
-export type Presence = 'present' | 'absent' | 'undecided';
 
 /** One pass over a capsule's questions, in the order in which they are asked. */
 export class Wizard {
@@ -45,13 +53,21 @@ export class Wizard {
   readonly problems: Notice[] = [];
   readonly warnings: Notice[] = [];
   /** What expressions read. A question with no answer reads as null. */
-  readonly scope: { answers: JsonObject; vars: JsonObject; plan: JsonObject };
+  readonly scope: { answers: JsonObject; vars: JsonObject; lookups: JsonObject; plan: JsonObject };
+  readonly lookups: LookupSheet;
+  private readonly selected: ReadonlySet<string>;
   private readonly unsettled = new Set<string>();
 
   constructor(private readonly request: WizardRequest) {
     const { capsule, inputs, vars, plan } = request;
     const ids = allQuestions(capsule).map(({ id }) => id);
-    this.scope = { answers: Object.fromEntries(ids.map((id) => [id, null])), vars, plan };
+    this.scope = { answers: Object.fromEntries(ids.map((id) => [id, null])), vars, lookups: {}, plan };
+    this.selected = selectedModules(capsule, inputs.modules);
+    this.lookups = new LookupSheet(capsule, request.looked ?? {}, {
+      scope: this.scope,
+      knows: (references) => this.knows(references),
+      presenceOf: (module) => this.presenceOfModule(module),
+    });
     for (const { answers } of request.offers.filter(({ isBinding }) => isBinding)) {
       const strangers = Object.keys(answers).filter((id) => !Object.hasOwn(this.scope.answers, id));
       for (const id of strangers.slice(0, 100)) {
@@ -60,16 +76,28 @@ export class Wizard {
     }
 
     for (const question of capsule.intake_schema) this.visit(question, null, 'present');
-    const selected = selectedModules(capsule, inputs.modules);
     for (const module of modulesIn(capsule, askingOrder(capsule))) {
-      const presence = selected.has(module.id) ? this.presenceOf({ when: module.when }, module.id) : 'absent';
+      const presence = this.presenceOfModule(module);
       this.modules.set(module.id, presence);
       for (const question of module.questions) this.visit(question, module.id, presence);
     }
+    this.lookups.considerAll();
   }
 
   isSettled(questionId: string): boolean {
     return !this.unsettled.has(questionId);
+  }
+
+  /** Whether every answer and lookup among these has its final value. */
+  knows(references: readonly Reference[]): boolean {
+    return references.every(([root, name]) =>
+      root === 'lookups' ? this.lookups.knows(String(name)) : root !== 'answers' || this.isSettled(String(name)),
+    );
+  }
+
+  /** A lookup may need this before the module's turn. By then, loading has made sure, its answers have been visited. */
+  private presenceOfModule({ id, when }: Pick<Module, 'id' | 'when'>): Presence {
+    return this.selected.has(id) ? this.presenceOf({ when }, id) : 'absent';
   }
 
   private visit(question: Question, module: string | null, around: Presence): void {
@@ -124,7 +152,7 @@ export class Wizard {
 
     if (question.generate && before && isSecret(before.value)) return before;
     if (question.generate && presence === 'present')
-      return { value: secrets.seal(secrets.generate()), source: 'default' };
+      return { value: secrets.seal(secrets.generate(id)), source: 'default' };
     // An accepted default is worked out afresh each time, so that it follows the answers that it reads.
     const isAccepted =
       before?.source === 'default' || ((acceptDefaults || question.ask === false) && offered !== undefined);
@@ -167,8 +195,8 @@ export class Wizard {
     return readAnswer(askable, value ?? null).value;
   }
 
-  private canRead(subject: Pick<Question, 'when' | 'default' | 'options'>): boolean {
-    return answersReadBy(subject).every((id) => this.isSettled(id));
+  private canRead(subject: Asked): boolean {
+    return this.knows(referencesOfAsked(subject));
   }
 
   private render(value: Json): Json {
@@ -180,7 +208,9 @@ export class Wizard {
       return work();
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
-      this.problems.push({ code: 'expression_error', message: `${id}: ${error.message}` });
+      const message = `${id}: ${error.message}`;
+      if (!this.problems.some((known) => known.message === message))
+        this.problems.push({ code: 'expression_error', message });
       return undefined;
     }
   }

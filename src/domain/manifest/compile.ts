@@ -5,6 +5,7 @@ import { asCondition, Expression } from '../expressions/expression.js';
 import { bind, settle } from '../expressions/late-values.js';
 import { contains, isLate } from '../expressions/markers.js';
 import { ExpressionError, metered } from '../expressions/meter.js';
+import { FILES } from '../expressions/syntax.js';
 import { Template } from '../expressions/template.js';
 import { contract, sortGraph } from '../graph.js';
 import { isObject, mapValues, type Json, type JsonObject } from '../json.js';
@@ -18,7 +19,7 @@ export type Compiled = Pick<Manifest, 'modules' | 'steps' | 'joins' | 'skipped' 
 
 export interface CompileRequest {
   capsule: Capsule;
-  /** `answers`, `vars` and `plan`. */
+  /** `answers`, `vars`, `lookups` and `plan`. */
   scope: JsonObject;
   isPresent: (module: string) => boolean;
   pins: Pins;
@@ -35,6 +36,7 @@ class Compiler {
   private readonly outputs: Record<string, JsonObject> = {};
   /** For each module, the results known without a call: null for a skipped step, `[]` for an empty for_each. */
   private readonly idle = new Map<string, JsonObject>();
+  private readonly skeletons = new Map<string, JsonObject>();
   private readonly pins: Pins;
 
   constructor(private readonly request: CompileRequest) {
@@ -44,6 +46,7 @@ class Compiler {
       const { id, depends_on } = module;
       const skipped = !isPresent(id);
       this.idle.set(id, {});
+      this.skeletons.set(id, module.skeletons ?? {});
       if (!skipped) this.addSteps(module);
       const output = (value: Json, name: string): Json =>
         this.value(value, `${id}.outputs.${name}`, id, { namesModule: true });
@@ -168,6 +171,7 @@ class Compiler {
     const { item, omitNulls, namesModule } = options;
     const scope = {
       ...this.request.scope,
+      [FILES]: this.skeletons.get(module) ?? {},
       modules: this.outputs,
       steps: this.idle.get(module) ?? {},
       ...(item !== undefined && { item }),
