@@ -21,6 +21,11 @@ export interface RequestHeaders {
   traceparent?: string;
 }
 
+export function assertKeyFits({ idempotencyKey = '' }: RequestHeaders): void {
+  if (idempotencyKey.length > 255)
+    throw new Refusal('invalid_request', 'Idempotency-Key may have at most 255 characters.');
+}
+
 /** Makes a plan of a request. */
 export class Analyzer {
   constructor(
@@ -36,8 +41,7 @@ export class Analyzer {
     headers: RequestHeaders,
     report: (progress: Progress) => void = () => undefined,
   ): Promise<string> {
-    if ((headers.idempotencyKey?.length ?? 0) > 255)
-      throw new Refusal('invalid_request', 'Idempotency-Key may have at most 255 characters.');
+    assertKeyFits(headers);
     const plan = this.newPlan(actor, request, headers);
     const earlier = await this.madeBefore(plan, request);
     if (earlier) return earlier;

@@ -11,14 +11,16 @@ import { Reason } from '../platform/http/reason.js';
 const Answers = JsonMap.describe('By question id. null skips an optional question');
 const AcceptDefaults = z.boolean().describe('Take the default of each open question, and skip optional ones');
 
+export const Prompt = z
+  .string()
+  .refine((prompt) => prompt.length <= LIMITS.promptCharacters || [...prompt].length <= LIMITS.promptCharacters, {
+    error: `may have at most ${LIMITS.promptCharacters} characters`,
+  })
+  .refine((prompt) => prompt.trim() !== '', { error: 'say what you want' });
+
 export const AnalyzeRequest = closed({
-  prompt: z
-    .string()
-    .refine((prompt) => prompt.length <= LIMITS.promptCharacters || [...prompt].length <= LIMITS.promptCharacters, {
-      error: `may have at most ${LIMITS.promptCharacters} characters`,
-    })
-    .refine((prompt) => prompt.trim() !== '', { error: 'say what you want' }),
-  session_id: ShortName.nullish(),
+  prompt: Prompt,
+  session_id: ShortName.nullish().describe('One of your sessions, or any other label'),
   persona: ShortName.nullish(),
   capsule: ShortName.nullish(),
   definition: JsonMap.optional().describe('A capsule, given inline'),

@@ -71,7 +71,7 @@ export class Learner implements Subscription {
 
   private async learnAnswers(plan: PlanRow, { capsule }: Basis, { answers }: Outline, event: PlanEvent): Promise<void> {
     if (!capsule || capsule.id === INLINE) return;
-    for (const { id } of allQuestions(capsule).filter(({ remember }) => remember)) {
+    for (const { id } of allQuestions(capsule).filter(({ remember }) => remember === true)) {
       const { value = null, source } = own(answers, id) ?? {};
       // A default is the capsule's word and may change; only what the person said is theirs.
       if (value === null || source === 'default' || source === 'tenant') continue;

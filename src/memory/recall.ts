@@ -4,11 +4,13 @@ import { allQuestions } from '../domain/capsule/structure.js';
 import type { Json, JsonObject } from '../domain/json.js';
 import { clipped, visible } from '../domain/wording.js';
 import type { Consultation } from '../model/model.js';
+import { outputOf } from '../plans/outputs.js';
 import type { PlanRow } from '../plans/tables/index.js';
 import { answerKey, type Failure } from './learner.js';
 import { everyoneIn, type Memories, type Reader } from './memories.js';
 
 type Asking = Pick<PlanRow, 'id' | 'tenant' | 'requester' | 'session_id'>;
+type Recalled = { question_id: string; value: Json };
 
 const MOST_LESSONS = 3;
 const MOST_FOR_A_MODEL = 5;
@@ -22,28 +24,42 @@ export class Recall {
 
   /** Answers to the capsule's `remember` questions, from this session and from the requester's completed plans. */
   async answers(plan: Asking, capsule: Capsule): Promise<{ session: JsonObject; memory: JsonObject }> {
-    const ids =
-      capsule.id === INLINE ? [] : allQuestions(capsule).flatMap(({ id, remember }) => (remember ? [id] : []));
-    if (ids.length === 0) return { session: {}, memory: {} };
-    const keys = ids.map((id) => answerKey(plan.requester, id));
+    const questions = capsule.id === INLINE ? [] : allQuestions(capsule).filter(({ remember }) => remember);
     const readers = capsule.access?.read ?? null;
+    const idsOf = (some: typeof questions): string[] => some.map(({ id }) => id);
+    return {
+      session: byId(await this.inSession(plan, idsOf(questions), readers)),
+      memory: byId(await this.inMemory(plan, idsOf(questions.filter(({ remember }) => remember === true)), readers)),
+    };
+  }
+
+  /** For each id, the newest earlier plan that has it: as an output, or else as something that the person said. */
+  private async inSession(plan: Asking, ids: string[], readers: string[] | null): Promise<Recalled[]> {
+    if (ids.length === 0 || plan.session_id === null) return [];
+    return this.database.query<Recalled[]>(
+      `SELECT wanted AS question_id, value FROM unnest($5::text[]) wanted, LATERAL (
+         SELECT found.value FROM project_plans plan, LATERAL (
+           SELECT 1 AS place, ${outputOf('wanted')} AS value
+           UNION ALL
+           SELECT 2, value FROM project_plan_answers WHERE plan_id = plan.id AND question_id = wanted AND source IN ('user', 'prompt')
+         ) found
+         WHERE plan.tenant = $1 AND session_id = $2 AND requester = $3 AND plan.id <> $4 AND capsule <> '${INLINE}'
+           AND json_typeof(found.value) NOT IN ('object', 'null') AND ${noNarrowerThan('$6')}
+         ORDER BY created_at DESC, place LIMIT 1) newest`,
+      [plan.tenant, plan.session_id, plan.requester, plan.id, ids, readers],
+    );
+  }
+
+  private async inMemory(plan: Asking, ids: string[], readers: string[] | null): Promise<Recalled[]> {
+    if (ids.length === 0) return [];
     const fromNoNarrower = `plan_id IN (SELECT id FROM project_plans WHERE id = memories.plan_id AND ${noNarrowerThan('$9')})`;
     const remembered = await this.memories.select(
       readerOf(plan),
       { kind: 'answer' },
       `AND key = ANY ($8) AND ${fromNoNarrower}`,
-      [keys, readers],
+      [ids.map((id) => answerKey(plan.requester, id)), readers],
     );
-    const said = await this.database.query<{ question_id: string; value: Json }[]>(
-      `SELECT DISTINCT ON (question_id) question_id, value FROM project_plans plan JOIN project_plan_answers ON plan_id = plan.id
-       WHERE plan.tenant = $1 AND session_id = $2 AND requester = $3 AND plan.id <> $4 AND capsule <> '${INLINE}'
-         AND question_id = ANY ($5) AND source IN ('user', 'prompt') AND json_typeof(value) <> 'object' AND ${noNarrowerThan('$6')}
-       ORDER BY question_id, created_at DESC`,
-      [plan.tenant, plan.session_id, plan.requester, plan.id, ids, readers],
-    );
-    const byId = (answers: typeof said): JsonObject =>
-      Object.fromEntries(answers.map(({ question_id, value }) => [question_id, value]));
-    return { session: byId(said), memory: byId(remembered.map(({ data }) => data as (typeof said)[number])) };
+    return remembered.map(({ data }) => data as Recalled);
   }
 
   /** The failures of the last such plan, and the lessons that people wrote about its capsule or tools. */
@@ -74,6 +90,10 @@ export class Recall {
     const entries = await this.memories.search(everyoneIn(plan.tenant), prompt, MOST_FOR_A_MODEL, {}, consultation);
     return entries.map(({ kind, text }) => `${kind}: ${clipped(text, 500)}`);
   }
+}
+
+function byId(answers: readonly Recalled[]): JsonObject {
+  return Object.fromEntries(answers.map(({ question_id, value }) => [question_id, value]));
 }
 
 /** SQL: everyone in the groups of this parameter may read the row, so a plan that they read may show it. */
