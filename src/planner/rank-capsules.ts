@@ -2,6 +2,7 @@ import MiniSearch from 'minisearch';
 import type { CatalogEntry } from '../catalog/catalog.js';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { allQuestions } from '../domain/capsule/structure.js';
+import { matches } from '../domain/expressions/pattern.js';
 import { optionsOf } from '../domain/intake/read-answer.js';
 import { readPrompt } from './extract/read-prompt.js';
 import { actionOf, CREATE, isRequest, MAKING } from './language/intent.js';
@@ -19,6 +20,7 @@ const MOST_WORDS = 200;
 /** The nearest capsules are also judged by how many of their questions the prompt answers. */
 const READ_FOR_ANSWERS = 3;
 const ANSWER_WEIGHT = 0.25;
+const POLITE = new Set(['please', 'pls', 'thanks', 'ok', 'okay', 'so', 'now']);
 const RULED_OUT = /\b(?:no(?! longer)|without|skip|omit|leave out)\b[^.,;:!?]{0,40}/gi;
 
 export interface Ranking {
@@ -41,6 +43,8 @@ interface Profile {
   names: string[][];
   /** All that it says of what it does. */
   terms: Set<string>;
+  /** Each as `wordingOf` gives it. */
+  examples: Set<string>;
 }
 
 function fieldsOf(capsule: Capsule): Record<keyof typeof WEIGHTS, string> {
@@ -75,14 +79,32 @@ export class CapsuleRanker {
       this.profiles.set(capsule.id, {
         names: [capsule.title, ...capsule.keywords].map((name) => termsOf(name).filter((term) => term !== CREATE)),
         terms: new Set(termsOf([names, examples, description].join(', '))),
+        examples: new Set(capsule.examples.map(wordingOf).filter(Boolean)),
       });
       words.push(...plainWordsOf(Object.values(fields).join(', ')));
     }
     this.speller = new Speller(words);
   }
 
+  /** A capsule's own patterns and examples come first. Its words decide where those name no capsule, or several. */
   rank(whole: string, offered: readonly CatalogEntry[]): Ranking {
     const prompt = openingOf(whole);
+    const wording = wordingOf(prompt);
+    const quoted = offered.filter(({ capsule }) => this.profiles.get(capsule.id)?.examples.has(wording));
+    const claiming = quoted.length > 0 ? quoted : offered.filter(({ capsule }) => hasFormOf(capsule, prompt));
+    const [only, rival] = claiming;
+    if (!only) return this.byWords(prompt, offered);
+    if (!rival) {
+      const reason = quoted.length > 0 ? 'the prompt is one of its examples' : 'the prompt matches one of its patterns';
+      return { chosen: only, reason, candidates: claiming, isContested: false };
+    }
+    const ranking = this.byWords(prompt, claiming);
+    const candidates = [...new Set([...ranking.candidates, ...claiming])];
+    const reason = `${only.capsule.id} and ${rival.capsule.id} both claim the prompt`;
+    return ranking.chosen ? { ...ranking, candidates } : { reason, candidates, isContested: true };
+  }
+
+  private byWords(prompt: string, offered: readonly CatalogEntry[]): Ranking {
     const words = this.wordsIn(prompt);
     const terms = [...new Set(words.values())];
     const action = actionOf(prompt, (word) => this.speller.correct(word));
@@ -153,9 +175,11 @@ export class CapsuleRanker {
       (term) => term !== CREATE && term !== action && !hit.matched.includes(term) && !isCommon(term),
     ).length;
     const { answers, without } = readPrompt(prompt, capsule);
-    const types = new Map(allQuestions(capsule).map(({ id, type }) => [id, type]));
     // Some word can be found after almost any cue, so a text says less than a date or an option.
-    const filled = Object.keys(answers).reduce((sum, id) => sum + (types.get(id) === 'text' ? 0.5 : 1), without.length);
+    const worth = new Map(
+      allQuestions(capsule).map(({ id, type, extract }) => [id, extract?.whole ? 0 : type === 'text' ? 0.5 : 1]),
+    );
+    const filled = Object.keys(answers).reduce((sum, id) => sum + (worth.get(id) ?? 0), without.length);
     return {
       ...hit,
       score: hit.score * (1 + ANSWER_WEIGHT * filled),
@@ -164,6 +188,17 @@ export class CapsuleRanker {
       isSupported: isNamed ? evidence + filled >= 2 + unexplained / 6 || unexplained <= 1 : evidence + filled >= 4,
     };
   }
+}
+
+/** The same whatever its letter case, punctuation and politeness. */
+function wordingOf(text: string): string {
+  return plainWordsOf(text)
+    .filter((word) => !POLITE.has(word))
+    .join(' ');
+}
+
+function hasFormOf({ patterns = [] }: Capsule, prompt: string): boolean {
+  return patterns.some((pattern) => matches(`(?i)${pattern}`, prompt.trim()));
 }
 
 function bestFirst(left: Hit, right: Hit): number {

@@ -34,6 +34,11 @@ export function* structureFaults(capsule: Capsule): Generator<Fault> {
     for (const [key, message] of questionFaults(question)) yield { path: [...path, key], message };
   }
 
+  for (const [at, pattern] of (capsule.patterns ?? []).entries()) {
+    const message = patternFault(`(?i)${pattern}`);
+    if (message) yield { path: ['patterns', at], message };
+  }
+
   const { cycle } = sortGraph(moduleGraph(capsule));
   if (cycle) {
     const path = ['modules', capsule.modules.findIndex(({ id }) => id === cycle[0]), 'depends_on'];
@@ -82,6 +87,15 @@ function* moduleFaults(module: Module, path: Path): Generator<Fault> {
   }
 }
 
+function patternFault(pattern: string): string | undefined {
+  try {
+    compilePattern(pattern);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 function* questionFaults(question: Question): Generator<[key: string, message: string], void, void> {
   const { type, options, min, max } = question;
   const isSelect = type === 'select' || type === 'multi_select';
@@ -96,12 +110,11 @@ function* questionFaults(question: Question): Generator<[key: string, message: s
     ['pattern', question.pattern],
     ['extract', question.extract?.pattern],
   ] as const) {
-    try {
-      if (pattern !== undefined) compilePattern(pattern);
-    } catch (error) {
-      return yield [key, messageOf(error)];
-    }
+    const fault = pattern === undefined ? undefined : patternFault(pattern);
+    if (fault) return yield [key, fault];
   }
+  if (question.ask === false && question.required && (question.default ?? null) === null)
+    yield ['ask', 'a question that is never asked needs a "default", or "required: false"'];
 
   const offered = question.default ?? null;
   if (offered === null) return;

@@ -20,8 +20,10 @@ const MOST_QUESTIONS = 100;
 /** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
 export function extractAnswers(text: string, questions: readonly Question[], about = ''): JsonObject {
   const prompt = new PromptText(text, vocabularyOf(about, questions));
-  const answers: JsonObject = {};
   const all = questions.filter(({ type }) => type !== 'secret').slice(0, MOST_QUESTIONS);
+  const answers: JsonObject = Object.fromEntries(
+    all.flatMap(({ id, extract }) => (extract?.whole ? [[id, text]] : [])),
+  );
   for (const find of FINDERS) {
     const open = all.filter(({ id }) => !Object.hasOwn(answers, id));
     for (const [{ id }, value] of metered(() => [...find(prompt, open, all)])) answers[id] = value;
