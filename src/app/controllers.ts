@@ -13,6 +13,7 @@ import { SecretsController } from '../plans/secrets.controller.js';
 import { ToolsController } from '../registry/tools.controller.js';
 import { RunsController } from '../runs/runs.controller.js';
 import { HealthController } from './health.controller.js';
+import { McpController } from './mcp.controller.js';
 
 export const CONTROLLERS = [
   IntakeController,
@@ -29,5 +30,6 @@ export const CONTROLLERS = [
   ToolsController,
   KeysController,
   MeController,
+  McpController,
   HealthController,
 ];

@@ -1,6 +1,5 @@
 import { Command, Option } from 'commander';
 import { EXPORT_FORMATS, exportToFile, writeJsonLines, type ExportFormat } from '../audit/export.js';
-import type { AuditPage } from '../audit/search.js';
 import type { PlanEvent } from '../domain/chain.js';
 import { LIMITS } from '../domain/limits.js';
 import { dataDirOption } from './serving.js';
@@ -31,19 +30,22 @@ export function auditCommand(): Command {
 
 async function exportEvents({ out, format, dataDir, plan, trace, ...filters }: ExportFlags): Promise<void> {
   if (format === 'sqlite' && !out) throw new Error('A SQLite export needs a file. Name one with --out.');
-  const { Service } = await import('./service.js');
-  const service = new Service(process.env, dataDir);
+  const [{ answerOf, Launchgate }, { locateService }] = await Promise.all([
+    import('../client/index.js'),
+    import('./service.js'),
+  ]);
+  const { http } = new Launchgate(locateService(process.env, dataDir));
   const query = { ...filters, plan_id: plan, trace_id: trace, limit: LIMITS.pageSize };
   let count = 0;
   async function* pages(): AsyncGenerator<PlanEvent[]> {
     let cursor: string | undefined;
     do {
-      const page = await service.get<AuditPage>('/v1/audit', { ...query, cursor });
+      const page = await answerOf(http.GET('/v1/audit', { params: { query: { ...query, cursor } } }));
       // The first page fixes the end, so that an export of a busy service ends.
       query.to = page.complete_until;
       cursor = page.next_cursor ?? undefined;
       count += page.items.length;
-      yield page.items;
+      yield page.items as PlanEvent[];
     } while (cursor);
   }
   if (out) await exportToFile(pages(), out, format ?? (/\.(db|sqlite3?)$/i.test(out) ? 'sqlite' : 'jsonl'));

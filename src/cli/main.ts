@@ -3,6 +3,7 @@ import { VERSION } from '../platform/package-root.js';
 import { auditCommand } from './audit.js';
 import { capsuleCommand } from './capsule.js';
 import { devCommand } from './dev.js';
+import { mcpCommand } from './mcp.js';
 import { migrateCommand } from './migrate.js';
 import { receiptCommand } from './receipt.js';
 import { apiCommand, workerCommand } from './roles.js';
@@ -15,6 +16,7 @@ const COMMANDS = [
   apiCommand,
   workerCommand,
   migrateCommand,
+  mcpCommand,
   capsuleCommand,
   secretsCommand,
   auditCommand,

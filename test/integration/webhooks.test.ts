@@ -59,10 +59,8 @@ it('tells, signed, that a plan waits for approval, needs attention and has ended
   });
   const { data } = await until('the first webhook', () => sentFor(plan)[0]);
   const before = await system.api.events(plan);
-  expect(await (await fetch(data.url, { headers: { authorization: `Bearer ${system.api.key}` } })).json()).toEqual(
-    plan,
-  );
-  expect((await fetch(data.url)).status).toBe(401);
+  expect([data.url, plan.url]).toEqual(Array(2).fill(`${system.api.url}/plans/${plan.plan_id}`));
+  expect(await (await fetch(data.url)).text()).not.toContain('Private words');
   expect((await system.api.send('GET', `/v1/projects/${plan.plan_id}/approve`)).status).toBe(404);
   expect(await system.api.events(plan)).toEqual(before);
 
