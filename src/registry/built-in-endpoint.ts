@@ -1,9 +1,10 @@
 import { InMemoryTransport, type Transport } from '@modelcontextprotocol/client';
 import type { z } from 'zod';
 import { checkShape, fieldErrors } from '../domain/faults.js';
-import { isObject, mapValues, type Json, type JsonObject } from '../domain/json.js';
+import { isObject, mapValues, walk, type Json, type JsonObject } from '../domain/json.js';
 import type { Variables } from '../platform/config/variables.js';
-import { withoutScheme, type Endpoint } from './endpoint.js';
+import { Credentials } from './credentials.js';
+import type { Endpoint } from './endpoint.js';
 
 /** A server in this process. It is reached over MCP like any other. */
 export interface InProcessServer<Settings = unknown> {
@@ -35,11 +36,14 @@ export async function builtInEndpoint(
 
   const isCredential = ([key]: [string, Json]): boolean => server.credentials?.includes(key) ?? false;
   const pinned = Object.entries(filled).filter((entry) => !isCredential(entry));
-  const secret = Object.entries(filled).filter(isCredential);
+  const credentials = new Credentials();
+  for (const [, value] of Object.entries(filled).filter(isCredential)) {
+    for (const text of textsIn(value)) credentials.add(text);
+  }
   return {
-    transport,
+    ways: [{ kind: 'built_in', mode: 'legacy', transport: () => transport }],
     address: pinned.length === 0 ? 'built-in' : { built_in: server.name, ...Object.fromEntries(pinned) },
-    credentials: secret.flatMap(([, value]) => textsIn(value)).map(withoutScheme),
+    credentials,
   };
 }
 
@@ -60,7 +64,6 @@ function fill(value: Json, variables: Variables): Json {
   return typeof value === 'string' ? variables.fill(value) : value;
 }
 
-function textsIn(value: Json): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+export function textsIn(value: Json): string[] {
+  return [...walk(value)].flatMap(([part]) => (typeof part === 'string' ? [part] : []));
 }

@@ -1,13 +1,24 @@
-import { Client, type ReadResourceResult, type Tool as ListedTool } from '@modelcontextprotocol/client';
+import {
+  Client,
+  type Progress,
+  type ReadResourceResult,
+  type Tool as ListedTool,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { isAllowed } from '../domain/glob.js';
 import type { JsonObject } from '../domain/json.js';
 import type { Mask } from '../domain/run/mask.js';
 import type { Outcome } from '../domain/run/one-step.js';
 import type { Tool } from '../domain/tool.js';
-import type { ServerConfig } from '../platform/config/schema.js';
 import { VERSION } from '../platform/package-root.js';
+import { within } from '../platform/timers.js';
+import { callInRounds } from './call-rounds.js';
+import type { ServerDefinition } from './define-servers.js';
 import { describeTool } from './describe-tool.js';
-import type { Endpoint } from './endpoint.js';
+import type { Endpoint, Way } from './endpoint.js';
+import type { Health } from './health.js';
+import { OpenCall, Unanswered, type OnInput } from './input-requests.js';
+import { TurnedAway } from './never-sent.js';
 import { outcomeOfError, outcomeOfReply } from './read-reply.js';
 import { StdioTransport } from './stdio-transport.js';
 
@@ -15,39 +26,80 @@ import { StdioTransport } from './stdio-transport.js';
 const CONNECT_MS = 60_000;
 const LIST_MS = 20_000;
 
+const PASSED_OVER =
+  'The server asked for input while several calls were in flight, and did not say for which, so it was declined.';
+
 export interface ToolCall {
   tool: Tool;
   args: JsonObject;
   meta: Record<string, string>;
-  /** How long the request stays open. */
+  /** How long a request stays open. */
   openMs: number;
+  /** Ends the wait: the answer is then lost. */
+  signal?: AbortSignal;
+  onProgress?: (notice: Progress) => void;
+  /** Without it, a request for input is declined. */
+  onInput?: OnInput;
 }
 
 /** One session with one server. */
 export class Connection {
   /** False once it has closed or is in doubt. Its calls in flight go on. */
   isUsable = true;
-  private readonly client = new Client({ name: 'launchgate', version: VERSION });
+  private readonly client: Client;
+  private readonly transport: Transport;
+  private readonly unanswered = new Unanswered();
   private definitions = new Map<string, ListedTool>();
   private listing?: { begunAt: number; tools: Promise<ReadonlyMap<string, Tool>> };
   private inFlight = 0;
+  private stopOpening?: (error: Error) => void;
 
   constructor(
-    private readonly server: string,
-    private readonly config: ServerConfig,
+    private readonly server: ServerDefinition,
     private readonly endpoint: Endpoint,
-    /** Of the server's own credentials. */
-    readonly mask: Mask,
-    private readonly onClosed: (connection: Connection) => void,
-  ) {}
-
-  async open(): Promise<void> {
-    this.client.setNotificationHandler('notifications/tools/list_changed', () => void (this.listing = undefined));
+    private readonly way: Way,
+    private readonly listener: { onClosed(connection: Connection): void; onSeen(health: Partial<Health>): void },
+  ) {
+    const forgetList = (): void => void (this.listing = undefined);
+    this.transport = way.transport();
+    this.client = new Client(
+      { name: 'launchgate', version: VERSION },
+      {
+        capabilities: { elicitation: { form: {} } },
+        versionNegotiation: { mode: way.mode },
+        // The new generation sends change notices only to those who subscribe.
+        listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: forgetList } },
+        // The SDK's default is the console, where it would garble JSON.
+        logger: {},
+      },
+    );
+    this.client.setNotificationHandler('notifications/tools/list_changed', forgetList);
+    this.client.setRequestHandler('elicitation/create', async ({ params }, { mcpReq }) => {
+      return (await this.unanswered.asker())?.ask(params, mcpReq.signal) ?? { action: 'decline' };
+    });
     this.client.onclose = () => {
       this.isUsable = false;
-      this.onClosed(this);
+      listener.onClosed(this);
     };
-    await this.client.connect(this.endpoint.transport, { timeout: CONNECT_MS });
+  }
+
+  /** Of whatever may be one of the server's own credentials. */
+  get mask(): Mask {
+    return this.endpoint.credentials.errorMask;
+  }
+
+  /** What its process last wrote to standard error. */
+  get stderrTail(): string {
+    return this.transport instanceof StdioTransport ? this.transport.stderrTail : '';
+  }
+
+  async open(): Promise<void> {
+    const stopped = new Promise<never>((_, reject) => (this.stopOpening = reject));
+    const connected = this.client.connect(this.transport, { timeout: CONNECT_MS }).then(() => true);
+    // The SDK times requests, but not a stream or a socket that never opens.
+    if (!(await within(CONNECT_MS, Promise.race([connected, stopped]))))
+      throw new Error(`it did not answer within ${CONNECT_MS / 1000} s`);
+    await this.tools(0);
   }
 
   /** The allowed tools, from a list that was asked for no earlier than `since` (on `performance.now()`). */
@@ -57,29 +109,24 @@ export class Connection {
     return this.listing.tools;
   }
 
-  /** Never rejects: a failure is an outcome too. */
-  async call({ tool, args, meta, openMs }: ToolCall): Promise<Outcome> {
-    const name = tool.name.slice(this.server.length + 1);
+  /** Never rejects: a failure is an outcome too. A result holds none of the server's credentials. */
+  async call({ tool, args, meta, openMs, signal, onProgress, onInput }: ToolCall): Promise<Outcome> {
+    const name = tool.name.slice(this.server.name.length + 1);
     const listed = this.definitions.get(name);
     // The SDK reports a result off its schema like an unknown tool, which would hide that the tool ran.
     const toolDefinition = listed && { ...listed, outputSchema: undefined };
+    const options = { timeout: openMs, signal, onprogress: onProgress, toolDefinition, allowInputRequired: true };
+    const params = { name, arguments: args, _meta: meta };
+    const call = new OpenCall(onInput, signal);
     this.inFlight++;
+    this.unanswered.add(call);
     try {
-      const reply = await this.client.callTool(
-        { name, arguments: args, _meta: meta },
-        { timeout: openMs, toolDefinition },
+      const reply = await call.run(() =>
+        callInRounds((continuation) => this.client.callTool({ ...params, ...continuation }, options), call),
       );
-      return outcomeOfReply(reply, tool);
+      return this.answered(call, outcomeOfReply(reply, tool));
     } catch (error) {
-      const outcome = outcomeOfError(error);
-      if (outcome.kind !== 'lost' && outcome.kind !== 'unsent') return outcome;
-      this.isUsable = false;
-      const { transport } = this.endpoint;
-      const hasEnded = transport instanceof StdioTransport && transport.hasEnded;
-      const why = `the server "${this.server}" ${hasEnded ? 'exited before it answered' : `gave no answer: ${outcome.why}`}`;
-      return outcome.kind === 'lost'
-        ? { kind: 'lost', why, hasEnded }
-        : { ...outcome, why: `cannot reach "${this.server}": ${outcome.why}` };
+      return this.failed(call, error);
     } finally {
       this.inFlight--;
       if (!this.isUsable) this.retire();
@@ -98,16 +145,46 @@ export class Connection {
 
   async close(): Promise<void> {
     this.isUsable = false;
-    await this.endpoint.transport.close().catch(() => undefined);
-    this.onClosed(this);
+    this.stopOpening?.(new Error('Launchgate is stopping'));
+    await this.transport.close().catch(() => undefined);
+    this.listener.onClosed(this);
+  }
+
+  private answered(call: OpenCall, outcome: Outcome): Outcome {
+    this.unanswered.remove(call);
+    this.listener.onSeen({});
+    if (outcome.kind === 'result')
+      return { ...outcome, payload: this.endpoint.credentials.resultMask.value(outcome.payload) };
+    if (outcome.kind !== 'error' || !call.wasPassedOver) return outcome;
+    return { ...outcome, error: { ...outcome.error, message: `${PASSED_OVER} ${outcome.error.message}` } };
+  }
+
+  private failed(call: OpenCall, error: unknown): Outcome {
+    const outcome = outcomeOfError(error);
+    if (outcome.kind !== 'lost' && outcome.kind !== 'unsent') return this.answered(call, outcome);
+    // A server that asks for a pause has not lost the session.
+    if (!(error instanceof TurnedAway && error.status === 429)) this.isUsable = false;
+    const { name } = this.server;
+    if (outcome.kind === 'unsent') {
+      this.unanswered.remove(call);
+      return { ...outcome, why: `cannot reach "${name}": ${outcome.why}` };
+    }
+    const hasEnded = this.transport instanceof StdioTransport && this.transport.hasEnded;
+    const what = hasEnded ? 'exited before it answered' : `gave no answer: ${outcome.why}`;
+    return { kind: 'lost', why: `the server "${name}" ${what}`, hasEnded };
   }
 
   private async list(): Promise<ReadonlyMap<string, Tool>> {
+    const begunAt = performance.now();
     const { tools } = await this.client.listTools(undefined, { timeout: LIST_MS, cacheMode: 'bypass' });
-    const allowed = tools.filter(({ name }) => isAllowed(this.config.allow, name));
+    this.listener.onSeen({
+      transport: this.way.kind,
+      protocol_version: this.client.getNegotiatedProtocolVersion() ?? null,
+      latency_ms: Math.round(performance.now() - begunAt),
+    });
+    const { allow, disabledTools } = this.server.settings;
+    const allowed = tools.filter(({ name }) => isAllowed(allow, name) && !disabledTools.includes(name));
     this.definitions = new Map(allowed.map((tool) => [tool.name, tool]));
-    return new Map(
-      allowed.map((tool) => [tool.name, describeTool(tool, this.server, this.config, this.endpoint.address)]),
-    );
+    return new Map(allowed.map((tool) => [tool.name, describeTool(tool, this.server, this.endpoint.address)]));
   }
 }

@@ -3,7 +3,8 @@ import { digestOf } from '../domain/digest.js';
 import { matchesGlob } from '../domain/glob.js';
 import type { Json, JsonObject } from '../domain/json.js';
 import type { Tool } from '../domain/tool.js';
-import type { ServerConfig, ToolOverride } from '../platform/config/schema.js';
+import type { ServerConfig, ToolOverride } from '../platform/config/server.js';
+import type { ServerDefinition } from './define-servers.js';
 
 /** A tool's own name wins over any glob, and a later glob over an earlier one. */
 function overridesFor(name: string, { tools }: ServerConfig): ToolOverride {
@@ -12,7 +13,8 @@ function overridesFor(name: string, { tools }: ServerConfig): ToolOverride {
   return ordered.reduce<ToolOverride>((all, [, override]) => ({ ...all, ...override }), {});
 }
 
-export function describeTool(listed: ListedTool, server: string, config: ServerConfig, address: Json): Tool {
+export function describeTool(listed: ListedTool, definition: ServerDefinition, address: Json): Tool {
+  const { name: server, settings: config, inProcess, taskQueue } = definition;
   const { name, title, description, inputSchema, outputSchema, annotations = {} } = listed;
   const override = overridesFor(name, config);
   const hinted = annotations.readOnlyHint ? 'read' : annotations.destructiveHint === false ? 'write' : 'destructive';
@@ -26,10 +28,11 @@ export function describeTool(listed: ListedTool, server: string, config: ServerC
     effect_declared: override.effect !== undefined || hinted !== 'destructive' || annotations.destructiveHint === true,
     repeatable,
     unattended: override.unattended ?? false,
-    built_in: config.command === undefined && config.url === undefined ? true : undefined,
+    built_in: inProcess && true,
     cost: override.cost ?? 0,
     tokens: override.tokens ?? 0,
     fail_when: config.fail_when,
+    task_queue: taskQueue,
     input_schema: inputSchema as JsonObject,
     output_schema: outputSchema as JsonObject | undefined,
     hash: digestOf({ name, title, description, inputSchema, outputSchema, annotations, effect, repeatable, address }),

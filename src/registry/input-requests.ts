@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../domain/json.js';
 import { within } from '../platform/timers.js';
@@ -14,51 +15,69 @@ export type OnInput = (request: InputRequest, signal: AbortSignal) => Promise<In
 /** How long a request waits for the other calls to end. Well below the minute after which servers give up on it. */
 const SORTING_MS = 10_000;
 
+/** Over Streamable HTTP a request comes down the stream of its own call, which is read in that call's context. */
+const current = new AsyncLocalStorage<OpenCall>();
+
 /** A call in flight, as one that its server may ask something of. */
 export class OpenCall {
   /** A request that may have been its own was declined. */
   wasPassedOver = false;
-  /** The server has answered it, so it waits for no input. */
-  isAnswered = false;
-  readonly ended: Promise<unknown>;
   private readonly ending = new AbortController();
+  private readonly signal: AbortSignal;
 
-  constructor(private readonly onInput?: OnInput) {
-    this.ended = new Promise((resolve) => this.ending.signal.addEventListener('abort', resolve));
+  constructor(
+    private readonly onInput?: OnInput,
+    abandoned?: AbortSignal,
+  ) {
+    this.signal = AbortSignal.any([this.ending.signal, ...(abandoned ? [abandoned] : [])]);
+  }
+
+  run<T>(send: () => Promise<T>): Promise<T> {
+    return current.run(this, send).finally(() => this.ending.abort());
   }
 
   async ask(params: ElicitRequestParams, withdrawn?: AbortSignal): Promise<ElicitResult> {
     if (!this.onInput || params.mode === 'url') return { action: 'decline' };
-    const request = { message: params.message, schema: params.requestedSchema as JsonObject };
-    const signal = AbortSignal.any([this.ending.signal, ...(withdrawn ? [withdrawn] : [])]);
-    const reply = this.onInput(request, signal).catch(() => undefined);
-    await Promise.race([reply, this.ended]);
-    return (!signal.aborted && ((await reply) as ElicitResult | undefined)) || { action: 'cancel' };
-  }
-
-  end(isAnswered: boolean): void {
-    this.isAnswered = isAnswered;
-    this.ending.abort();
+    const signal = AbortSignal.any([this.signal, ...(withdrawn ? [withdrawn] : [])]);
+    if (signal.aborted) return { action: 'cancel' };
+    const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
+    const asked = this.onInput({ message: params.message, schema: params.requestedSchema as JsonObject }, signal);
+    const reply = await Promise.race([asked, aborted]).catch(() => undefined);
+    return (reply as ElicitResult | undefined) ?? { action: 'cancel' };
   }
 }
 
-/**
- * Before 2026-07-28 a request for input names no call. It belongs to one of those in flight when it came, and a call
- * that gets its answer was not waiting for input. So it goes to the last one left, or to nobody: never to a guess.
- */
-export async function askerAmong(candidates: readonly OpenCall[]): Promise<OpenCall | undefined> {
-  const deadline = performance.now() + SORTING_MS;
-  let left = candidates.filter(({ isAnswered }) => !isAnswered);
-  const ended = new Set<OpenCall>();
-  while (left.length > 1) {
-    const endings = left.filter((call) => !ended.has(call)).map((call) => call.ended.then(() => call));
-    const next = endings.length > 0 ? await within(deadline - performance.now(), Promise.race(endings)) : undefined;
-    if (!next) {
-      for (const call of left) call.wasPassedOver = true;
-      return undefined;
-    }
-    ended.add(next);
-    left = left.filter(({ isAnswered }) => !isAnswered);
+/** The calls of one connection that its server may still be working on. One whose answer was lost stays among them. */
+export class Unanswered {
+  private readonly calls = new Map<OpenCall, { answered: Promise<true>; answer: (is: true) => void }>();
+
+  add(call: OpenCall): void {
+    let answer: (is: true) => void = () => undefined;
+    const answered = new Promise<true>((resolve) => (answer = resolve));
+    this.calls.set(call, { answered, answer });
   }
-  return left[0];
+
+  remove(call: OpenCall): void {
+    this.calls.get(call)?.answer(true);
+    this.calls.delete(call);
+  }
+
+  /**
+   * Before 2026-07-28 a request for input names no call. It belongs to one of those unanswered when it came, and a call
+   * that gets its answer was not waiting for input. So it goes to the last one left, or to nobody: never to a guess.
+   */
+  async asker(): Promise<OpenCall | undefined> {
+    const known = current.getStore();
+    if (known && this.calls.has(known)) return known;
+    const deadline = performance.now() + SORTING_MS;
+    let left = [...this.calls];
+    while (left.length > 1) {
+      if (!(await within(deadline - performance.now(), Promise.race(left.map(([, { answered }]) => answered))))) {
+        for (const [call] of left) call.wasPassedOver = true;
+        return undefined;
+      }
+      left = left.filter(([call]) => this.calls.has(call));
+    }
+    return left[0]?.[0];
+  }
 }

@@ -1,15 +1,14 @@
 import { ProtocolError, SdkError, SdkErrorCode, type CallToolResult } from '@modelcontextprotocol/client';
 import { nestsDeeperThan, parseJson, type Json } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
-import { messageOf } from '../domain/refusal.js';
 import type { Outcome } from '../domain/run/one-step.js';
 import type { ToolFile } from '../domain/run/tool-file.js';
 import { schemaFaults } from '../domain/tool-schema.js';
 import type { Tool } from '../domain/tool.js';
-import { STREAM_ENDED, TurnedAway } from './http-transport.js';
+import { explain } from './explain.js';
+import { STREAM_ENDED } from './http-transport.js';
+import { TurnedAway, wasNeverSent } from './never-sent.js';
 import { filesIn } from './read-files.js';
-
-const NEVER_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT']);
 
 function unusable(code: string, message: string): Outcome {
   return { kind: 'unusable', error: { code, message: `${message}. The tool did run.` } };
@@ -66,14 +65,5 @@ export function outcomeOfError(error: unknown): Outcome {
     return unusable('invalid_result', 'the reply is not a tool result');
   }
   if (error instanceof TurnedAway) return { kind: 'unsent', why: error.message, retryAfterMs: error.retryAfterMs };
-  const cause = error instanceof Error ? (error.cause as NodeJS.ErrnoException | undefined) : undefined;
-  const why = explain(error);
-  const neverConnected =
-    why === 'Not connected' || cause?.syscall === 'connect' || NEVER_CONNECTED.has(cause?.code ?? '');
-  return { kind: neverConnected ? 'unsent' : 'lost', why };
-}
-
-/** "fetch failed" says nothing without its cause. */
-export function explain(error: unknown): string {
-  return error instanceof TypeError && error.cause ? messageOf(error.cause) : messageOf(error);
+  return { kind: wasNeverSent(error) ? 'unsent' : 'lost', why: explain(error) };
 }

@@ -1,65 +1,102 @@
-import { Mask } from '../domain/run/mask.js';
-import type { ServerOffer, Tool } from '../domain/tool.js';
+import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client';
+import type { ServerOffer, Tool, Unusable } from '../domain/tool.js';
 import { clipped } from '../domain/wording.js';
 import type { Config } from '../platform/config/load-config.js';
-import type { ServerConfig } from '../platform/config/schema.js';
 import { MissingVariable } from '../platform/config/variables.js';
-import { builtInEndpoint, type InProcessServer } from './built-in-endpoint.js';
+import { within } from '../platform/timers.js';
+import { builtInEndpoint, textsIn } from './built-in-endpoint.js';
 import { Connection } from './connection.js';
-import { configuredEndpoint, type Endpoint } from './endpoint.js';
-import { explain } from './read-reply.js';
-import { StdioTransport } from './stdio-transport.js';
+import type { ServerDefinition } from './define-servers.js';
+import { configuredEndpoint, transportOf, type Endpoint } from './endpoint.js';
+import { explain, rootOf } from './explain.js';
+import type { Health } from './health.js';
+import { TurnedAway } from './never-sent.js';
 
-export interface ServerDefinition {
-  name: string;
-  settings: ServerConfig;
-  inProcess?: InProcessServer;
-}
+export type Reached = { status: 'available'; tools: ReadonlyMap<string, Tool>; connection: Connection } | Unusable;
 
-export type Reached =
-  | { status: 'available'; tools: ReadonlyMap<string, Tool>; connection: Connection }
-  | Exclude<ServerOffer, { status: 'available' }>;
-
-/** A server that is down is not started again for every step that waits for it. */
-const REMEMBER_FAILURE_MS = 500;
-/** A value this short is a port or a flag, not a credential. */
-const SHORTEST_CREDENTIAL = 8;
+/** A server that is down is not started again for every step that waits for it. The pause doubles with each failure. */
+const SHORTEST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 15_000;
 
 /** One tenant's connection to one server: made when first needed, kept open, and made again when it breaks. */
 export class ServerLink {
   private opening?: Promise<Connection>;
   /** What `opening` gave, once it has. */
   private current?: Connection;
-  private failure?: { until: number; reached: Reached };
+  private failure?: { at: number; pauseMs: number; reached: Unusable };
+  /** Since when it has owed an answer. A try that timed out does not end that. */
+  private silentSince?: number;
+  private readonly seen: Omit<Health, 'variables'>;
   private readonly connections = new Set<Connection>();
   private isClosed = false;
 
   constructor(
     private readonly server: ServerDefinition,
     private readonly config: Config,
-  ) {}
+  ) {
+    const transport = transportOf(server.settings);
+    this.seen = { transport, protocol_version: null, latency_ms: null, last_seen_at: null, last_error: null };
+  }
 
-  /** With a tool list that was asked for no earlier than `since`. */
+  health(): Health {
+    return { ...this.seen, variables: variablesOf(this.server, this.config) };
+  }
+
+  /** With a tool list that was asked for no earlier than `since`. A failure older than that cuts its pause short. */
   async reach(since: number): Promise<Reached> {
-    if (this.failure && performance.now() < this.failure.until) return this.failure.reached;
+    const { failure } = this;
+    const begunAt = performance.now();
+    if (failure && begunAt < failure.at + (failure.at < since ? SHORTEST_PAUSE_MS : failure.pauseMs))
+      return failure.reached;
+    this.silentSince ??= begunAt;
     try {
-      // An old session may be gone without our knowing; only a new one shows that the server is.
-      const known = await this.opening;
-      const tools = known?.isUsable ? await known.tools(since).catch(() => known.retire()) : undefined;
-      if (known?.isUsable && tools) return { status: 'available', tools, connection: known };
-      const connection = await this.replace(known);
-      return { status: 'available', tools: await connection.tools(0), connection };
-    } catch (error) {
-      const status = error instanceof MissingVariable ? 'missing_credentials' : 'unavailable';
-      const reached: Reached = { status, reason: `the server "${this.server.name}" cannot be used: ${explain(error)}` };
-      this.failure = { until: performance.now() + REMEMBER_FAILURE_MS, reached };
+      const reached = await this.connected(since);
+      [this.failure, this.silentSince] = [undefined, undefined];
       return reached;
+    } catch (error) {
+      // Those who waited for the same try count as one failure.
+      return this.failure && this.failure !== failure ? this.failure.reached : this.failed(error, begunAt);
     }
+  }
+
+  /** `patienceMs` counts from when the server fell silent, so it is spent once, and not by each request. */
+  async offer(since: number, patienceMs: number): Promise<ServerOffer> {
+    const reaching = this.reach(since);
+    const waited = this.silentSince === undefined ? 0 : performance.now() - this.silentSince;
+    const reached = await within(Math.max(0, patienceMs - waited), reaching);
+    if (reached?.status === 'available') return { status: 'available', tools: reached.tools };
+    const reason = `the server "${this.server.name}" has not answered yet; try again`;
+    return reached ?? this.failure?.reached ?? { status: 'unavailable', reason };
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.all([...this.connections].map((connection) => connection.close()));
+  }
+
+  private async connected(since: number): Promise<Reached> {
+    // An old session may be gone without our knowing; only a new one shows that the server is.
+    const known = await this.opening;
+    const tools = known?.isUsable ? await known.tools(since).catch(() => known.retire()) : undefined;
+    if (known?.isUsable && tools) return { status: 'available', tools, connection: known };
+    const connection = await this.replace(known);
+    return { status: 'available', tools: await connection.tools(0), connection };
+  }
+
+  private failed(error: unknown, begunAt: number): Unusable {
+    const at = performance.now();
+    const isUnset = error instanceof MissingVariable;
+    const message = explain(error);
+    const reached: Unusable = {
+      status: isUnset ? 'missing_credentials' : 'unavailable',
+      reason: `the server "${this.server.name}" cannot be used: ${message}`,
+    };
+    // Looking at a variable again costs nothing.
+    const pauseMs = this.failure && !isUnset ? Math.min(2 * this.failure.pauseMs, LONGEST_PAUSE_MS) : SHORTEST_PAUSE_MS;
+    this.failure = { at, pauseMs, reached };
+    if (at - begunAt < LONGEST_PAUSE_MS) this.silentSince = undefined;
+    this.seen.last_error = { at: new Date().toISOString(), message };
+    return reached;
   }
 
   /** Those who find the same connection broken share one new one. */
@@ -73,26 +110,44 @@ export class ServerLink {
   }
 
   private async open(): Promise<Connection> {
-    const { name, settings, inProcess } = this.server;
+    const { settings, inProcess } = this.server;
     const variables = this.config.variables();
     const endpoint: Endpoint = inProcess
       ? await builtInEndpoint(inProcess, settings.settings ?? {}, variables)
       : configuredEndpoint(settings, variables, this.config.folder);
-    if (this.isClosed) throw new Error('Launchgate is stopping');
-    const mask = new Mask(endpoint.credentials.filter(({ length }) => length >= SHORTEST_CREDENTIAL));
-    const connection = new Connection(name, settings, endpoint, mask, (closed) => this.connections.delete(closed));
-    this.connections.add(connection);
-    try {
-      await connection.open();
-      await connection.tools(0);
-      return connection;
-    } catch (error) {
-      await connection.close();
-      const said =
-        endpoint.transport instanceof StdioTransport ? mask.text(endpoint.transport.stderrTail).trim().slice(-500) : '';
-      throw new Error(clipped(mask.text(explain(error)), 500) + (said && `; it said: ${said.toWellFormed()}`), {
-        cause: error,
+    const faults: string[] = [];
+    for (const way of endpoint.ways) {
+      if (this.isClosed) throw new Error('Launchgate is stopping');
+      const connection = new Connection(this.server, endpoint, way, {
+        onClosed: (closed) => this.connections.delete(closed),
+        onSeen: (health) => Object.assign(this.seen, health, { last_seen_at: new Date().toISOString() }),
       });
+      this.connections.add(connection);
+      try {
+        await connection.open();
+        return connection;
+      } catch (error) {
+        await connection.close();
+        const said = connection.mask.text(connection.stderrTail).trim().slice(-500).toWellFormed();
+        const fault = clipped(connection.mask.text(explain(error)), 500) + (said && `; it said: ${said}`);
+        const goesOn = wasNotUnderstood(rootOf(error));
+        // The handshake's answer says more than a probe's, or than what a last resort ran into.
+        if (way.mode !== 'auto' || !goesOn) faults.push(fault);
+        if (!goesOn) break;
+      }
     }
+    throw new Error(faults[0]);
   }
+}
+
+export function variablesOf({ settings: server }: ServerDefinition, config: Config): Health['variables'] {
+  const { command = '', args, env, cwd = '', url = '', headers, oauth = {}, settings = {}, envFile = '' } = server;
+  return config.variables().statusOf(textsIn([command, args, env, cwd, envFile, url, headers, oauth, settings]));
+}
+
+/** The server is there, and may speak another transport or the other generation. */
+function wasNotUnderstood(error: unknown): boolean {
+  if (error instanceof TurnedAway) return error.status === 404;
+  if (error instanceof ProtocolError || error instanceof SdkHttpError || error instanceof SyntaxError) return true;
+  return error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent;
 }

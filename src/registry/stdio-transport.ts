@@ -1,10 +1,12 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReadBuffer, serializeMessage, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { LIMITS } from '../domain/limits.js';
 import { within } from '../platform/timers.js';
+import { NeverSent } from './never-sent.js';
 
 export interface Command {
   command: string;
@@ -14,10 +16,15 @@ export interface Command {
 }
 
 /** Well above the limit on a result, so that one that is too large is refused as such, and not taken for lost. */
-const MOST_MESSAGE_BYTES = 16 * LIMITS.resultBytes;
+export const MOST_MESSAGE_BYTES = 16 * LIMITS.resultBytes;
 
 /** Its input ends only when this process does, even by `kill -9`. It then ends the process group that it was given. */
 const WATCHDOG = 'read -r line; sleep 1; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
+
+function whyNotFound(command: string): string {
+  const cure = command.includes(' ') ? 'put its arguments in "args"' : 'install it, or give its whole path';
+  return `the program "${command}" was not found; ${cure}`;
+}
 
 /** Unlike the SDK's, it ends the server's whole process tree, and knows when it has ended. */
 export class StdioTransport implements Transport {
@@ -36,7 +43,10 @@ export class StdioTransport implements Transport {
   async start(): Promise<void> {
     const { command, args, env, cwd } = this.server;
     const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
-    await once(child, 'spawn');
+    await once(child, 'spawn').catch((cause: NodeJS.ErrnoException) => {
+      if (cause.code !== 'ENOENT') throw cause;
+      throw new Error(existsSync(cwd) ? whyNotFound(command) : `its "cwd", ${cwd}, does not exist`, { cause });
+    });
     this.child = child;
     const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'launchgate-watchdog', String(child.pid)], {
       env: { PATH: process.env.PATH },
@@ -60,7 +70,7 @@ export class StdioTransport implements Transport {
 
   send(message: JSONRPCMessage): Promise<void> {
     if (!this.child?.stdin.writable || this.child.exitCode !== null || this.child.signalCode !== null) {
-      return Promise.reject(new Error('Not connected'));
+      return Promise.reject(new NeverSent('its process has ended'));
     }
     this.child.stdin.write(serializeMessage(message));
     return Promise.resolve();

@@ -1,40 +1,85 @@
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, resolve, sep } from 'node:path';
+import { own } from '../../domain/json.js';
 
-const VARIABLE = /\$\{(?:file:([^}]+)|(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?)\}/g;
+const VARIABLE = /\$\{(?:file:([^}]+)|input:([^}]+)|(?:env:)?([A-Za-z_]\w*|\/)(?::-([^}]*))?)\}/g;
 
 export class MissingVariable extends Error {}
 
+export interface VariableStatus {
+  /** `env:NAME` or `file:path`. */
+  name: string;
+  set: boolean;
+  /** False where it has a fallback. */
+  required: boolean;
+}
+
 /** Fills in `${NAME}`, `${NAME:-fallback}` and `${file:path}`, and remembers the values, so that they can be masked. */
 export class Variables {
-  readonly values: string[] = [];
+  /** By `env:NAME` or `file:path`. */
+  readonly values = new Map<string, string>();
+  /** What editors fill in by themselves. */
+  private readonly places: Record<string, string>;
 
   constructor(
     private readonly env: NodeJS.ProcessEnv,
     private readonly folder: string,
-  ) {}
-
-  /** The variables that a text names, as written. */
-  static namedIn(text: string): string[] {
-    return [...text.matchAll(VARIABLE)].map(([, file, name]) => (file ? `file:${file}` : `env:${name}`));
+  ) {
+    this.places = {
+      workspaceFolder: folder,
+      workspaceFolderBasename: basename(folder),
+      userHome: homedir(),
+      pathSeparator: sep,
+      '/': sep,
+    };
   }
 
   fill(text: string): string {
-    return text.replace(VARIABLE, (_, file?: string, name?: string, fallback?: string) => {
-      const value = file ? this.read(file) : this.env[name ?? ''];
-      if (!value && fallback === undefined) {
-        throw new MissingVariable(file ? `the file ${file} is missing, empty or unreadable` : `${name} is not set`);
-      }
-      if (value) this.values.push(value);
-      return value || (fallback ?? '');
+    return text.replace(VARIABLE, (written, file?: string, input?: string, name?: string, fallback?: string) => {
+      const place = own(this.places, name ?? '');
+      if (place) return place;
+      const source = sourceOf(file, input, name);
+      const value = this.read(source);
+      if (value) this.values.set(source, value);
+      if (value || fallback !== undefined) return value || (fallback ?? '');
+      if (file) throw missingFile(file);
+      throw new MissingVariable(`${source.slice('env:'.length)} is not set${input ? `; ${written} reads it` : ''}`);
     });
   }
 
-  private read(file: string): string | undefined {
+  fileText(file: string): string {
+    const text = this.read(`file:${file}`);
+    if (text === undefined) throw missingFile(file);
+    return text;
+  }
+
+  /** Each variable that the texts name, once. */
+  statusOf(texts: readonly string[]): VariableStatus[] {
+    const required = new Map<string, boolean>();
+    for (const [, file, input, name, fallback] of texts.flatMap((text) => [...text.matchAll(VARIABLE)])) {
+      if (own(this.places, name ?? '')) continue;
+      const source = sourceOf(file, input, name);
+      required.set(source, required.get(source) || fallback === undefined);
+    }
+    return [...required].map(([name, required]) => ({ name, set: Boolean(this.read(name)), required }));
+  }
+
+  private read(source: string): string | undefined {
+    if (source.startsWith('env:')) return own(this.env, source.slice('env:'.length));
     try {
-      return readFileSync(resolve(this.folder, file), 'utf8').trim();
+      return readFileSync(resolve(this.folder, source.slice('file:'.length)), 'utf8').trim();
     } catch {
       return undefined;
     }
   }
+}
+
+/** VS Code would prompt for `${input:api-key}`. A service cannot, so it reads `API_KEY`. */
+function sourceOf(file?: string, input?: string, name?: string): string {
+  return file ? `file:${file}` : `env:${input?.toUpperCase().replace(/\W/g, '_') ?? name}`;
+}
+
+function missingFile(file: string): MissingVariable {
+  return new MissingVariable(`the file ${file} is missing, empty or unreadable`);
 }
