@@ -7,14 +7,16 @@ const HEARTBEAT_MS = 2000;
 
 export interface Activities {
   survey: (run: RunKey, inFlight: number) => Promise<Survey>;
-  run_step: (run: RunKey, step: string) => Promise<Report>;
+  run_step: (run: RunKey, step: string, taskQueue?: string) => Promise<Report>;
+  note_no_worker: (run: RunKey, step: string) => Promise<Report>;
 }
 
 export function createActivities(steps: StepRunner, surveyor: Surveyor): Activities {
   return {
     survey: (run, inFlight) =>
       alive(surveyor.survey(run, Context.current().info.workflowExecution?.workflowId ?? '', inFlight)),
-    run_step: ({ plan_id, run }, id) => alive(steps.run({ plan_id, run, id })),
+    run_step: ({ plan_id, run }, id, taskQueue) => alive(steps.run({ plan_id, run, id }, taskQueue ?? undefined)),
+    note_no_worker: ({ plan_id, run }, id) => alive(steps.noteNoWorker({ plan_id, run, id })),
   };
 }
 

@@ -1,16 +1,18 @@
 import {
+  ActivityFailure,
   condition,
   continueAsNew,
   defineSignal,
   proxyActivities,
   setCurrentDetails,
   setHandler,
+  TimeoutFailure,
   workflowInfo,
   type ActivityOptions,
 } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.js';
 import { asMarkdownText } from '../src/domain/markdown.js';
-import { LOOK_AGAIN, type Report, type RunKey } from '../src/domain/run/messages.js';
+import { LOOK_AGAIN, type DueStep, type Report, type RunKey } from '../src/domain/run/messages.js';
 import { Agenda } from './agenda.js';
 
 // Running workflows replay this code. Change what it asks of Temporal only behind `patched()`.
@@ -21,6 +23,11 @@ const ACTIVITY: ActivityOptions = {
   heartbeatTimeout: '10 seconds',
   retry: { initialInterval: '500 ms', maximumInterval: '3 seconds' },
 };
+
+/** A step that no worker of its task queue takes in this time gives up its place, and is dispatched again. */
+const WAIT_FOR_WORKER = '10 seconds';
+/** Temporal bounds a timer's length, and `not_before` may be any date. */
+const LONGEST_TIMER_MS = 365 * 86_400_000;
 
 /** History is cut at the first idle moment past the first length. Past the second, calls in flight are waited for. */
 const HISTORY = { cutWhenIdle: 2000, cutSoon: 8000 };
@@ -40,9 +47,20 @@ export async function project_launch(run: RunKey): Promise<string> {
   let latest: Report | undefined;
   setHandler(defineSignal(LOOK_AGAIN), () => void (mustLook = true));
 
-  const dispatch = ({ id, title }: { id: string; title: string }): void => {
-    proxyActivities<Activities>({ ...ACTIVITY, summary: asMarkdownText(title) })
-      .run_step(run, id)
+  const dispatch = ({ id, title, task_queue: taskQueue }: DueStep): void => {
+    const options = { ...ACTIVITY, summary: asMarkdownText(title) };
+    proxyActivities<Activities>(
+      taskQueue ? { ...options, taskQueue, scheduleToStartTimeout: WAIT_FOR_WORKER } : options,
+    )
+      .run_step(run, id, taskQueue)
+      .catch(async (error: unknown) => {
+        if (!taskQueue || !(error instanceof ActivityFailure && error.cause instanceof TimeoutFailure)) throw error;
+        const report = await proxyActivities<Activities>(options).note_no_worker(run, id);
+        // Its server's other steps were put off with it.
+        agenda.forgetWaiting();
+        mustLook = true;
+        return report;
+      })
       .then((report) => {
         agenda.inFlight.delete(id);
         agenda.add(report.due, Date.now());
@@ -84,7 +102,8 @@ export async function project_launch(run: RunKey): Promise<string> {
     if (latest) setCurrentDetails(describe(latest, [...agenda.inFlight.values()]));
     const hasNews = (): boolean => reports.length > 0 || failure !== undefined || (mustLook && !isDraining);
     const wakeAt = isDraining ? Infinity : Math.min(deadline, hasRoom ? agenda.nextAt() : Infinity);
-    await (wakeAt === Infinity ? condition(hasNews) : condition(hasNews, Math.max(1, wakeAt - Date.now())));
+    const sleepMs = Math.min(Math.max(1, wakeAt - Date.now()), LONGEST_TIMER_MS);
+    await (wakeAt === Infinity ? condition(hasNews) : condition(hasNews, sleepMs));
   }
 }
 

@@ -21,14 +21,18 @@ import { WORKFLOW_BUNDLE } from './workflow-bundle.js';
 /** Once the calls are recorded, Temporal's hearing of it is only a courtesy. */
 const FAREWELL_MS = 5000;
 
+/** Polls each of `queues`. Workflows run only on the one that the settings name. */
 export async function startWorker(
   { settings, config, plans, registry, builtIn, log }: Core,
   teardown: Teardown,
+  queues: readonly string[] = [settings.temporal.taskQueue],
 ): Promise<void> {
   for (const server of builtIn) teardown.add({ stop: async () => server.stop?.() });
   await Promise.all(builtIn.map(async (server) => server.start?.()));
 
-  const { address, namespace, taskQueue } = settings.temporal;
+  teardown.add(registry.serve(queues, log));
+
+  const { address, namespace, taskQueue: workflowQueue } = settings.temporal;
   Runtime.install({
     logger: forward(log),
     shutdownSignals: [],
@@ -40,20 +44,23 @@ export async function startWorker(
     });
   });
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
-  const worker = await Worker.create({
-    connection,
-    namespace,
-    taskQueue,
-    workflowBundle: { codePath: WORKFLOW_BUNDLE },
-    activities: createActivities(steps, new Surveyor(plans, config)),
-    maxCachedWorkflows: 200,
-    // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
-    maxConcurrentActivityTaskExecutions: 1000,
-    maxHeartbeatThrottleInterval: '2 seconds',
-    stickyQueueScheduleToStartTimeout: '3 seconds',
-    shutdownGraceTime: '30 days',
-  });
-  const running = worker.run().catch((error: unknown) => {
+  const activities = createActivities(steps, new Surveyor(plans, config));
+  const createWorker = (taskQueue: string): Promise<Worker> =>
+    Worker.create({
+      connection,
+      namespace,
+      taskQueue,
+      workflowBundle: taskQueue === workflowQueue ? { codePath: WORKFLOW_BUNDLE } : undefined,
+      activities,
+      maxCachedWorkflows: 200,
+      // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
+      maxConcurrentActivityTaskExecutions: 1000,
+      maxHeartbeatThrottleInterval: '2 seconds',
+      stickyQueueScheduleToStartTimeout: '3 seconds',
+      shutdownGraceTime: '30 days',
+    });
+  const workers = await Promise.all([...new Set(queues)].map(createWorker));
+  const running = Promise.all(workers.map((worker) => worker.run())).catch((error: unknown) => {
     log.fatal({ err: error }, 'the worker has failed');
     process.exitCode = 1;
     process.kill(process.pid, 'SIGTERM');
@@ -61,7 +68,7 @@ export async function startWorker(
   teardown.add({
     stop: async () => {
       log.info('worker stopping; its calls in flight are finished first');
-      if (worker.getState() === 'RUNNING') worker.shutdown();
+      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
       await steps.stop();
       await within(
         FAREWELL_MS,
@@ -69,7 +76,7 @@ export async function startWorker(
       );
     },
   });
-  log.info({ task_queue: taskQueue }, 'worker ready');
+  log.info({ task_queues: queues }, 'worker ready');
 }
 
 function forward(log: Logger): TemporalLogger {

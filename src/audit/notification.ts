@@ -11,6 +11,7 @@ import type { NotificationType } from '../platform/config/webhook.js';
 export const CAUSES: Record<NotificationType, readonly string[]> = {
   'plan.awaiting_approval': ['plan.created', 'plan.revised'],
   'plan.needs_attention': ['run.paused'],
+  'step.waiting': ['step.waiting'],
   'plan.ended': ['run.finished', 'plan.rejected', 'plan.cancelled', 'plan.expired'],
 };
 
@@ -33,7 +34,9 @@ export async function notificationOf(
   const details =
     type === 'plan.awaiting_approval'
       ? await approvalWanted(sql, event)
-      : { status: type === 'plan.needs_attention' ? 'needs_attention' : data.status, run: data.run };
+      : type === 'step.waiting'
+        ? { run: data.run, step_id: data.step_id, kind: data.kind }
+        : { status: type === 'plan.needs_attention' ? 'needs_attention' : data.status, run: data.run };
   if (!type || !details) return undefined;
   const url = pageOfPlan(publicUrl, plan_id);
   return { type, timestamp: at, data: { plan_id, tenant, trace_id, seq, cause: event.type, ...details, url } };

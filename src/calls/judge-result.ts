@@ -1,20 +1,29 @@
+import { digestOf } from '../domain/digest.js';
 import { holds, type Results } from '../domain/expressions/late-values.js';
 import { isLate } from '../domain/expressions/markers.js';
 import { ExpressionError } from '../domain/expressions/meter.js';
 import { valueAt } from '../domain/json.js';
-import type { Call } from '../domain/manifest/manifest.js';
+import type { ManifestStep } from '../domain/manifest/manifest.js';
 import type { Outcome } from '../domain/run/one-step.js';
 import { clipped } from '../domain/wording.js';
 
-/** Many servers report a failure as an ordinary result; `fail_when` tells. */
-export function judgeResult(outcome: Outcome, { fail_when = [] }: Call, results: Results): Outcome {
+/** Many servers report a failure as an ordinary result; `fail_when` tells. `until` tells whether it is the last. */
+export function judgeResult(
+  outcome: Outcome,
+  { fail_when = [], until }: Pick<ManifestStep, 'fail_when' | 'until'>,
+  results: Results,
+): Outcome {
   if (outcome.kind !== 'result') return outcome;
   const { payload } = outcome;
+  const seen = { ...results, result: payload };
+  let judge = 'fail_when';
   try {
-    const condition = fail_when.find((each) => holds(each, { ...results, result: payload }));
-    if (condition === undefined) return outcome;
+    const condition = fail_when.find((each) => holds(each, seen));
+    judge = 'until';
+    if (condition === undefined && (!until || holds(until.when, seen))) return outcome;
     const text = valueAt(payload, ['text']);
     const said = clipped(typeof text === 'string' ? text : JSON.stringify(payload), 2000);
+    if (condition === undefined) return { kind: 'not_yet', said, result_hash: digestOf(payload) };
     return {
       kind: 'error',
       files: outcome.files,
@@ -26,7 +35,7 @@ export function judgeResult(outcome: Outcome, { fail_when = [] }: Call, results:
       kind: 'unusable',
       error: {
         code: 'invalid_result',
-        message: `fail_when cannot judge the result: ${error.message}. The tool did run.`,
+        message: `${judge} cannot judge the result: ${error.message}. The tool did run.`,
       },
     };
   }

@@ -1,11 +1,12 @@
 import type { EntityManager } from 'typeorm';
 import { holds, settle, type Results } from '../domain/expressions/late-values.js';
 import { ExpressionError } from '../domain/expressions/meter.js';
-import type { JsonObject } from '../domain/json.js';
-import { callHash } from '../domain/manifest/effects.js';
+import { callHash, givenBy, type Given } from '../domain/manifest/effects.js';
 import type { ManifestStep } from '../domain/manifest/manifest.js';
 import { readTask, resultsFor, type StepKey } from '../plans/results.js';
 import { PlanRow, RunRow, type TaskRow } from '../plans/tables/index.js';
+import type { Secrets } from '../plans/vault.js';
+import type { Logger } from '../platform/log.js';
 import { usualColumns } from '../platform/rows.js';
 
 /** A step's row, with its run and plan, read with no lock. Whatever is decided from it is checked again under one. */
@@ -38,25 +39,37 @@ export interface Inputs {
   subject?: ManifestStep;
 }
 
+/** All that a worker needs to make the step's call. */
+export type Prepared = Situation & { inputs: Inputs; secrets: Secrets; log: Logger };
+
 export async function readInputs(sql: EntityManager, { task, step }: Situation): Promise<Inputs> {
   const subject = step.only_if_changed ? (await readTask(sql, { ...task, id: step.only_if_changed }))?.step : undefined;
-  const { args, when, fail_when, reconcile: look } = step;
-  const values = [args, when, fail_when, look?.args, look?.done_when, look?.result, subject?.args, subject?.when];
+  const { when, fail_when, until, reconcile: look } = step;
+  const values = [
+    givenBy(step),
+    when,
+    fail_when,
+    until?.when,
+    look?.args,
+    look?.done_when,
+    look?.result,
+    subject ? givenBy(subject) : undefined,
+    subject?.when,
+  ];
   return { results: await resultsFor(sql, task, values), subject: subject ?? undefined };
 }
 
-export type Intent =
-  { kind: 'skip' } | { kind: 'keep'; effect: string } | { kind: 'call'; args: JsonObject; hash: string };
+export type Intent = { kind: 'skip' } | { kind: 'keep'; effect: string } | ({ kind: 'call'; hash: string } & Given);
 
 /** What the step comes to, now that the results that it reads are known. Throws an `ExpressionError`. */
 export function intentOf(step: ManifestStep, { results, subject }: Inputs): Intent {
   if (subject && !makesRoomFor(subject, results)) return { kind: 'skip' };
   if (!holds(step.when ?? true, results)) return { kind: 'skip' };
-  const args = settle(step.args, { ...results, omitNulls: true }) as JsonObject;
-  const hash = callHash(step.tool, args);
+  const given = settle(givenBy(step), { ...results, omitNulls: true }) as Given;
+  const hash = callHash(step.tool, given);
   return step.replaces?.call_hash === hash
     ? { kind: 'keep', effect: step.replaces.effect }
-    : { kind: 'call', args, hash };
+    : { kind: 'call', hash, ...given };
 }
 
 /** Whether a conditional step needs its earlier effect taken back. */

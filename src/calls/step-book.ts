@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { splitTool } from '../domain/capsule/structure.js';
 import { digestOf } from '../domain/digest.js';
 import { durationMs } from '../domain/duration.js';
 import { overrun, plus, type Spend } from '../domain/gate/budget.js';
 import type { Call } from '../domain/manifest/manifest.js';
 import type { Report } from '../domain/run/messages.js';
 import type { Move, Outcome, Tries } from '../domain/run/one-step.js';
-import { ACTIVE, HELD } from '../domain/run/states.js';
+import { ACTIVE, DISPATCHED, HELD, IN_CALL, type Delay } from '../domain/run/states.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
-import { reportOf, waitOf } from '../plans/report.js';
+import { reportOf } from '../plans/report.js';
 import { readTask, type StepKey } from '../plans/results.js';
 import { budgetOf, objectionTo } from '../plans/review.js';
 import { RunLedger, type StepDetails } from '../plans/run-ledger.js';
@@ -30,7 +31,7 @@ export interface Claim {
   tries: Tries;
   /** On `performance.now()`. */
   sendBy: number;
-  audit_id: string | null;
+  audit_id: string;
 }
 
 export type Entry = Report & { task: TaskRow };
@@ -64,13 +65,15 @@ export class StepBook {
 
       const { plan, now, context } = change;
       plan.spent = plus(plan.spent, spendOf(call));
-      const tries = { ...task.tries, landsBy: now.getTime() + SEND_WINDOW_MS + timeoutMs };
+      const tries = { ...task.tries, hasAsked: undefined, landsBy: now.getTime() + SEND_WINDOW_MS + timeoutMs };
       const row = {
         claim: token,
         attempts: task.attempts + 1,
         call_hash: callHash,
         started_at: task.started_at ?? now,
         error: null,
+        question: null,
+        progress: null,
       };
       await ledger.move(
         task,
@@ -82,7 +85,7 @@ export class StepBook {
         attempt: task.attempts,
         tries,
         sendBy: context.begunAt + SEND_WINDOW_MS,
-        audit_id: task.audit_id,
+        audit_id: task.call_audit_id ?? '',
       };
     });
     return claim ?? entry;
@@ -91,8 +94,8 @@ export class StepBook {
   /** Records how a claimed call ended. An answer that the step has moved on from is recorded, and changes nothing. */
   answer(key: StepKey, claim: Claim, outcome: Outcome, secrets: Secrets, durationMs: number): Promise<Entry> {
     return this.write(key, async (change, ledger, task) => {
-      const isCurrent = task.claim === claim.token && [...ACTIVE, 'unknown'].includes(task.state);
-      const isLate = task.claim !== claim.token || task.state !== 'running';
+      const isCurrent = task.claim === claim.token && [...DISPATCHED, 'unknown'].includes(task.state);
+      const isLate = task.claim !== claim.token || !IN_CALL.includes(task.state);
       if (task.answered_claim === claim.token || (isLate && outcome.kind === 'lost')) return;
       if (!isCurrent) return void change.record('step.late_answer', lateAnswer(task, claim, outcome));
 
@@ -104,7 +107,12 @@ export class StepBook {
       await change.keep(secrets);
       const move = ledger.moveAfter(outcome, { ...task, state: 'running' }, this.connectWithinMs, claim.tries);
       const artifacts = 'files' in outcome ? await storeArtifacts(change, task, outcome.files) : undefined;
-      const event = { duration_ms: durationMs, late: isLate || undefined, artifacts };
+      const event = {
+        duration_ms: durationMs,
+        late: isLate || undefined,
+        artifacts,
+        ...(outcome.kind === 'not_yet' && { result_hash: outcome.result_hash }),
+      };
       await ledger.move(task, move, { payload: outcome.kind === 'result' ? outcome.payload : undefined, row, event });
       // No activity will carry this news to the workflow.
       if (isLate) ledger.run.wakes++;
@@ -120,19 +128,35 @@ export class StepBook {
     });
   }
 
-  /** Records a call that only looks, before it is made. Returns false if the row has moved on. */
-  async announceLook(seen: TaskRow, call: Call): Promise<boolean> {
-    const { task } = await this.write(seen, (change, _, task) => {
+  /** Records a call that only looks, before it is made. Returns its event's id, or nothing if the row has moved on. */
+  async announceLook(seen: TaskRow, call: Call): Promise<string | undefined> {
+    let auditId: string | undefined;
+    await this.write(seen, (change, _, task) => {
+      auditId = undefined;
       if (!isUnmoved(task, seen)) return;
       change.plan.spent = plus(change.plan.spent, spendOf(call));
-      change.record('step.reconcile_started', {
+      auditId = change.record('step.reconcile_started', {
         step_id: task.id,
         run: task.run,
         tool: call.tool,
         tool_hash: call.tool_hash,
-      });
+      }).id;
     });
-    return isUnmoved(task, seen);
+    return auditId;
+  }
+
+  /** Puts off the step, and the run's other steps of the same server, which would only find the same. */
+  delay(seen: TaskRow, waitsFor: Delay, waitMs: number): Promise<Entry> {
+    return this.write(seen, async ({ sql, plan }, ledger, task) => {
+      if (!isUnmoved(task, seen)) return;
+      await ledger.move(task, { state: task.state, tries: task.tries, waitMs, waitsFor });
+      if (task.state !== 'ready') return;
+      await sql.query(
+        `UPDATE project_plan_tasks SET not_before = $3, waits_for = $4
+         WHERE plan_id = $1 AND run = $2 AND state = 'ready' AND starts_with(tool, $5) AND coalesce(not_before < $3, true)`,
+        [plan.id, task.run, task.not_before, waitsFor, `${splitTool(task.tool)[0]}.`],
+      );
+    });
   }
 
   private async refusalOf(
@@ -142,7 +166,8 @@ export class StepBook {
     call: Call,
   ): Promise<Outcome | undefined> {
     const { plan, sql, context } = change;
-    const objection = task.attempts > 0 ? await objectionTo(sql, plan, run, context.tenant) : undefined;
+    const objection =
+      task.attempts > 0 || task.waits_for ? await objectionTo(sql, plan, run, context.tenant) : undefined;
     if (objection) return { kind: 'refused', error: { code: 'policy_denied', message: objection } };
 
     const budget = budgetOf(plan, context.tenant);
@@ -153,7 +178,8 @@ export class StepBook {
     return policy === 'block' ? { kind: 'refused', error: { code: 'budget_exceeded', message: passed } } : undefined;
   }
 
-  private write(
+  /** The one way in which a worker changes a step's row. */
+  write(
     key: StepKey,
     work: (change: PlanChange, ledger: RunLedger, task: TaskRow) => void | Promise<void>,
   ): Promise<Entry> {
@@ -167,10 +193,8 @@ export class StepBook {
         await work(change, ledger, task);
         await ledger.conclude();
 
-        const again = ACTIVE.includes(task.state)
-          ? [{ id: task.id, title: task.title, wait_ms: waitOf(task, change.now) }]
-          : [];
-        const report = reportOf(change.plan, ledger.run, [...again, ...ledger.freed]);
+        const again = ACTIVE.includes(task.state) ? [task] : [];
+        const report = reportOf(change.plan, ledger.run, [...again, ...ledger.freed], change.now);
         // What an earlier try of this write, or another worker, freed is not in this report.
         const isNews = change.events.length > 0 && !isRepeat && !HELD.includes(task.state);
         return { ...report, look_again: report.look_again || (!isNews && again.length === 0), task };

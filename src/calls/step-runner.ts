@@ -1,74 +1,101 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { digestOf } from '../domain/digest.js';
-import { formatDuration } from '../domain/duration.js';
 import { ExpressionError } from '../domain/expressions/meter.js';
+import { isConfirm } from '../domain/manifest/manifest.js';
 import type { Report } from '../domain/run/messages.js';
-import type { Outcome } from '../domain/run/one-step.js';
-import { ACTIVE } from '../domain/run/states.js';
+import { isStopping } from '../domain/run/outlook.js';
+import { confirmation } from '../domain/run/question.js';
+import { DISPATCHED, IN_CALL } from '../domain/run/states.js';
 import type { Plans } from '../plans/plans.js';
 import { reportOf, waitOf } from '../plans/report.js';
 import type { StepKey } from '../plans/results.js';
-import type { Secrets } from '../plans/vault.js';
 import { UnknownKey } from '../platform/cipher.js';
 import { persist } from '../platform/database.js';
 import type { Logger } from '../platform/log.js';
-import { within } from '../platform/timers.js';
-import { judgeResult } from './judge-result.js';
+import { CallSender } from './call-sender.js';
+import { waitingDetails } from './question-book.js';
 import { lookArguments, verdictOfLook } from './reconcile.js';
-import { intentOf, readInputs, readSituation, type Inputs, type Situation } from './situation.js';
-import type { Claim, Entry, StepBook } from './step-book.js';
+import { intentOf, readInputs, readSituation, type Prepared, type Situation } from './situation.js';
+import type { StepBook } from './step-book.js';
 import type { ReadyCall, ToolCaller } from './tool-caller.js';
 
-/** How long a request stays open after its step's timeout. */
-const LATE_ANSWER_MS = 600_000;
-/** How long a worker that is told to stop waits for answers that are already overdue. */
-const STOPPING_PATIENCE_MS = 10_000;
+/** A wait for a rate limit that is longer than this is left to the workflow's timers. */
+const SLOT_PATIENCE_MS = 3000;
+/** How long the steps of a queue with no worker stand back, so that the run's other steps get their turn. */
+const NO_WORKER_BACKOFF_MS = 5000;
 
-type Prepared = Situation & { inputs: Inputs; secrets: Secrets; log: Logger };
+const WORKER_IS_GONE = { kind: 'lost', why: 'the worker that made the call has stopped answering' } as const;
 
 /** "One step". Temporal may ask for a step any number of times; its row decides what happens. */
 export class StepRunner {
   private readonly turns = new Map<string, Promise<Report>>();
-  private readonly overdue = new Set<Promise<unknown>>();
-  private isStopping = false;
+  private readonly stopping = new AbortController();
+  private readonly sender: CallSender;
 
   constructor(
     private readonly plans: Plans,
     private readonly book: StepBook,
     private readonly caller: ToolCaller,
     private readonly log: Logger,
-  ) {}
+  ) {
+    setMaxListeners(0, this.stopping.signal);
+    this.sender = new CallSender(plans, book, this.stopping.signal, log);
+  }
 
-  /** Does the next thing that the step needs. If this process is at it already, waits for that. */
-  run(key: StepKey): Promise<Report> {
+  /** Does the next thing that the step needs, if that belongs on `queue`, the task queue that it came by. */
+  run(key: StepKey, queue?: string): Promise<Report> {
+    return this.takeTurn(key, (situation) => {
+      const { task, run, plan, now } = situation;
+      return (task.task_queue ?? undefined) === queue
+        ? this.advance(situation)
+        : Promise.resolve(reportOf(plan, run, [task], now));
+    });
+  }
+
+  /** Records that no worker of the step's task queue has taken it. */
+  noteNoWorker(key: StepKey): Promise<Report> {
+    return this.takeTurn(key, ({ task, run }) =>
+      task.state === 'checking' && isStopping(run.goal)
+        ? this.book.note(task, { kind: 'look_failed', why: `no worker serves the task queue "${task.task_queue}"` })
+        : this.book.delay(task, 'worker', NO_WORKER_BACKOFF_MS),
+    );
+  }
+
+  /** Takes no more steps, and resolves once the calls in flight are recorded. */
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await Promise.allSettled(this.turns.values());
+    await this.sender.awaitLateAnswers();
+  }
+
+  /** If this process is at the step already, waits for that. */
+  private takeTurn(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
     const name = JSON.stringify([key.plan_id, key.run, key.id]);
     // The step stays as it is, for another worker.
-    if (this.isStopping && !this.turns.has(name)) return Promise.reject(new Error('this worker is stopping'));
+    if (this.stopping.signal.aborted && !this.turns.has(name))
+      return Promise.reject(new Error('this worker is stopping'));
     const turn =
       this.turns.get(name) ??
-      this.takeTurn(key)
+      this.ifDue(key, work)
         .then(({ due, look_again, is_over, status, progress }) => ({ due, look_again, is_over, status, progress }))
         .finally(() => this.turns.delete(name));
     this.turns.set(name, turn);
     return turn;
   }
 
-  /** Takes no more steps, and resolves once the calls in flight are recorded. */
-  async stop(): Promise<void> {
-    this.isStopping = true;
-    await Promise.allSettled(this.turns.values());
-    await within(STOPPING_PATIENCE_MS, Promise.allSettled(this.overdue));
+  private async ifDue(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
+    const situation = await persist(this.log, () => readSituation(this.plans.database.manager, key));
+    const { task, run, plan, now } = situation;
+    if (!DISPATCHED.includes(task.state) || run.state !== 'live')
+      return { ...reportOf(plan, run, [], now), look_again: true };
+    if (IN_CALL.includes(task.state)) return this.book.note(task, WORKER_IS_GONE);
+    return waitOf(task, now) > 0 ? reportOf(plan, run, [task], now) : work(situation);
   }
 
-  private async takeTurn(key: StepKey): Promise<Report> {
+  private async advance(situation: Situation): Promise<Report> {
     const { manager: sql } = this.plans.database;
-    const situation = await persist(this.log, () => readSituation(sql, key));
-    const { task, run, plan, now } = situation;
-    if (!ACTIVE.includes(task.state) || run.state !== 'live') return { ...reportOf(plan, run, []), look_again: true };
-    if (task.state === 'running')
-      return this.book.note(task, { kind: 'lost', why: 'the worker that made the call has stopped answering' });
-    const wait_ms = waitOf(task, now);
-    if (wait_ms > 0) return reportOf(plan, run, [{ id: task.id, title: task.title, wait_ms }]);
-
+    const { task, plan } = situation;
     const isLook = task.state === 'checking';
     try {
       const inputs = await persist(this.log, () => readInputs(sql, situation));
@@ -98,6 +125,10 @@ export class StepRunner {
     if (intent.kind === 'skip') return this.book.note(task, { state: 'skipped', tries: task.tries });
     if (intent.kind === 'keep')
       return this.book.note(task, { state: 'completed', tries: task.tries }, { keeps: intent.effect });
+    if (isConfirm(step)) {
+      const details = waitingDetails(confirmation(intent.args, secrets.mask()), { call_hash: intent.hash });
+      return this.book.note(task, { state: 'waiting', tries: task.tries }, details);
+    }
 
     const call = await this.caller.prepare({
       step: task,
@@ -107,51 +138,24 @@ export class StepRunner {
       sensitive: step.sensitive,
     });
     if (call.kind !== 'ready') return this.book.note(task, call, { row: { call_hash: intent.hash } });
+    const slotInMs = await this.takeSlot(call);
+    if (slotInMs > 0) return this.book.delay(task, 'rate_limit', slotInMs);
     const claim = await this.book.claim(task, step, intent.hash, step.timeout_ms);
-    return 'token' in claim ? this.send(prepared, call, claim, intent.hash) : claim;
+    if (!('token' in claim)) return claim;
+    return this.sender.send(prepared, call, claim, idempotencyKey(task, intent.hash), intent.respond);
   }
 
-  private async send(
-    { task, step, inputs, secrets, log }: Prepared,
-    call: ReadyCall,
-    claim: Claim,
-    hash: string,
-  ): Promise<Report> {
-    const about = { tool: step.tool, attempt: claim.attempt };
-    log.info({ ...about, audit_id: claim.audit_id }, 'call started');
-    const begun = performance.now();
-    const record = async (outcome: Outcome): Promise<Entry> => {
-      const duration_ms = Math.round(performance.now() - begun);
-      const entry = await this.book.answer(
-        task,
-        claim,
-        judgeResult(outcome, step, inputs.results),
-        secrets,
-        duration_ms,
-      );
-      log.info(
-        { ...about, audit_id: entry.task.audit_id, outcome: outcome.kind, state: entry.task.state, duration_ms },
-        'call finished',
-      );
-      return entry;
-    };
-    if (begun > claim.sendBy)
-      return record({ kind: 'unsent', why: 'the worker was held up before it could send the call' });
-
-    const answer = call.send(idempotencyKey(task, hash), step.timeout_ms + LATE_ANSWER_MS);
-    const outcome = await within(step.timeout_ms, answer);
-    if (outcome) return record(outcome);
-
-    const entry = await record({ kind: 'lost', why: `no answer within ${formatDuration(step.timeout_ms)}` });
-    const late = answer.then((lateOutcome) => (lateOutcome.kind === 'lost' ? undefined : record(lateOutcome)));
-    this.overdue.add(late);
-    void late
-      .catch((error: unknown) => log.error({ err: error }, 'a late answer could not be recorded'))
-      .finally(() => this.overdue.delete(late));
-    return entry;
+  /** Gives 0 once the call has its place within its server's rate limit, or else how long to stand back. */
+  private async takeSlot(call: ReadyCall): Promise<number> {
+    const giveUpAt = performance.now() + SLOT_PATIENCE_MS;
+    for (;;) {
+      const waitMs = await persist(this.log, call.takeSlot);
+      if (waitMs === 0 || performance.now() + waitMs > giveUpAt) return waitMs;
+      await sleep(waitMs);
+    }
   }
 
-  private async look({ task, step, inputs: { results }, secrets, now, log }: Prepared): Promise<Report> {
+  private async look({ task, step, run, plan, inputs: { results }, secrets, now, log }: Prepared): Promise<Report> {
     const look = step.reconcile;
     if (!look) throw new Error(`step ${task.id} has no reconcile`);
     const isFinal = now.getTime() >= (task.tries.landsBy ?? 0);
@@ -164,14 +168,18 @@ export class StepRunner {
       sensitive,
     });
     if (call.kind !== 'ready') return this.book.note(task, verdictOfLook(call, step, look, results, secrets, isFinal));
-    if (!(await this.book.announceLook(task, look))) return this.takeTurn(task);
+    const slotInMs = await this.takeSlot(call);
+    if (slotInMs > 0) return this.book.delay(task, 'rate_limit', slotInMs);
+    const auditId = await this.book.announceLook(task, look);
+    if (!auditId) return { ...reportOf(plan, run, [], now), look_again: true };
 
     log.info({ tool: look.tool }, 'call started');
     const begun = performance.now();
-    const reply = await call.send(
-      idempotencyKey(task, `reconcile ${task.attempts} ${now.toISOString()}`),
-      step.timeout_ms,
-    );
+    const reply = await call.send({
+      idempotencyKey: idempotencyKey(task, `reconcile ${task.attempts} ${now.toISOString()}`),
+      auditId,
+      openMs: step.timeout_ms,
+    });
     const outcome = verdictOfLook(reply, step, look, results, secrets, isFinal);
     const payload = outcome.kind === 'result' ? outcome.payload : undefined;
     const entry = await this.book.note(task, outcome, { payload, event: { reconciled: outcome.kind } }, secrets);

@@ -6,14 +6,17 @@ import type { Call } from '../domain/manifest/manifest.js';
 import { RecentMap } from '../domain/recent-map.js';
 import { sealFields } from '../domain/run/mask.js';
 import type { Outcome } from '../domain/run/one-step.js';
+import type { ProgressNotice } from '../domain/run/progress.js';
 import { maskFile, type ToolFile } from '../domain/run/tool-file.js';
 import { schemaFaults } from '../domain/tool-schema.js';
 import { clipped } from '../domain/wording.js';
 import type { StepKey } from '../plans/results.js';
 import type { Secrets } from '../plans/vault.js';
+import type { OnInput } from '../registry/input-requests.js';
 import { LIST_LIFE_MS, type Registry } from '../registry/registry.js';
 
 const LONGEST_MESSAGE = 2000;
+const LONGEST_PROMPT = 20_000;
 
 export interface CallRequest {
   step: StepKey & { tenant: string };
@@ -24,11 +27,25 @@ export interface CallRequest {
   sensitive?: readonly string[];
 }
 
+export interface Sending {
+  idempotencyKey: string;
+  /** The event that records the call's start. */
+  auditId: string;
+  /** The request stays open for this long, or until `signal`. */
+  openMs: number;
+  signal?: AbortSignal;
+  onProgress?: (notice: ProgressNotice) => void;
+  /** Without it, a request for input is declined. */
+  onInput?: OnInput;
+}
+
 /** A call that has passed every check. Nothing has been sent yet. */
 export interface ReadyCall {
   kind: 'ready';
-  /** Never rejects. Its outcome holds no secret. */
-  send: (idempotencyKey: string, openMs: number) => Promise<Outcome>;
+  /** Takes a place within the server's rate limit, and gives 0; or gives the milliseconds until one is free. */
+  takeSlot: () => Promise<number>;
+  /** Never rejects. Neither its outcome nor what its callbacks get holds a secret. */
+  send: (sending: Sending) => Promise<Outcome>;
 }
 
 /** The one piece of code that calls tools. It takes a call of a plan's approved manifest. */
@@ -73,14 +90,37 @@ export class ToolCaller {
         secrets.mask().text(`${call.tool} would refuse its arguments: ${faults.join('; ')}`),
       );
 
-    const send = async (idempotencyKey: string, openMs: number): Promise<Outcome> => {
+    const send = async ({ idempotencyKey, auditId, onProgress, onInput, ...limits }: Sending): Promise<Outcome> => {
       const meta = {
         'launchgate/plan_id': step.plan_id,
         'launchgate/step_id': step.id,
         'launchgate/tenant': step.tenant,
         'launchgate/idempotency_key': idempotencyKey,
+        'launchgate/audit_id': auditId,
       };
-      const outcome = await connection.call({ tool, args: plain, meta, openMs });
+      const known = secrets.mask();
+      const mask = (text: string): string => known.text(connection.mask.text(text));
+      const outcome = await connection.call({
+        tool,
+        args: plain,
+        meta,
+        ...limits,
+        // What a sensitive result holds is not known yet, and so could not be masked.
+        onProgress:
+          onProgress &&
+          (({ message, ...amounts }) =>
+            onProgress(message && sensitive.length === 0 ? { ...amounts, message: mask(message) } : amounts)),
+        onInput:
+          onInput &&
+          (({ message, schema }, withdrawn) =>
+            onInput(
+              {
+                message: clipped(mask(message), LONGEST_PROMPT),
+                schema: known.value(connection.mask.value(schema)) as JsonObject,
+              },
+              withdrawn,
+            )),
+      });
       // `content` is where a result repeats its files.
       const areSecret = sensitive.some((path) => path.split('.')[0] === 'content');
       const masked = (files: ToolFile[] = []): ToolFile[] =>
@@ -90,11 +130,11 @@ export class ToolCaller {
         return { kind: 'result', payload: secrets.mask().value(sealed), files: masked(outcome.files) };
       }
       // Masked before it is cut, so that no part of a secret is left at the cut.
-      const clean = (text: string): string => clipped(secrets.mask().text(connection.mask.text(text)), LONGEST_MESSAGE);
+      const clean = (text: string): string => clipped(mask(text), LONGEST_MESSAGE);
       if (outcome.kind === 'error') outcome.files = masked(outcome.files);
       if ('error' in outcome) return { ...outcome, error: { ...outcome.error, message: clean(outcome.error.message) } };
       return 'why' in outcome ? { ...outcome, why: clean(outcome.why) } : outcome;
     };
-    return { kind: 'ready', send };
+    return { kind: 'ready', takeSlot: () => this.registry.takeSlot(step.tenant, server), send };
   }
 }

@@ -122,7 +122,7 @@ async function endLastRun(change: PlanChange, reason: string): Promise<void> {
   const run = await change.run();
   const open = await change.sql.query<{ id: string }[]>(
     `SELECT id FROM project_plan_tasks WHERE plan_id = $1 AND run = $2
-       AND (state IN ('running', 'checking', 'unknown') OR (state = 'ready' AND (tries ->> 'inDoubt')::boolean))`,
+       AND (state IN ('running', 'asking', 'checking', 'unknown') OR (state = 'ready' AND (tries ->> 'inDoubt')::boolean))`,
     [change.plan.id, run.number],
   );
   if (open.length > 0) {

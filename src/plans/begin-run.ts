@@ -1,5 +1,5 @@
 import { orderOf } from '../domain/manifest/effects.js';
-import type { Manifest } from '../domain/manifest/manifest.js';
+import { earliestStarts, type Manifest } from '../domain/manifest/manifest.js';
 import type { Counts } from '../domain/run/outlook.js';
 import { insertRows } from '../platform/rows.js';
 import type { PlanChange } from './plan-change.js';
@@ -69,12 +69,17 @@ function waitingForUndoCalls({ modules, steps }: Manifest): Manifest['modules'] 
   return modules.map((module) => ({ ...module, depends_on: waits.get(module.id) ?? [] }));
 }
 
-async function storeTasks(change: PlanChange, run: RunRow, { steps, skipped, changes }: Manifest): Promise<void> {
-  const { sql, plan } = change;
+async function storeTasks(change: PlanChange, run: RunRow, manifest: Manifest): Promise<void> {
+  const { sql, plan, now } = change;
+  const { steps, skipped, changes } = manifest;
+  const starts = earliestStarts(manifest);
   const tasks: TaskRow[] = [
     ...steps.map((step, position): TaskRow => {
       const task = { ...newTask(change, run, position, step), step };
-      return step.keeps ? { ...task, state: 'completed', effect_id: step.keeps } : task;
+      if (step.keeps) return { ...task, state: 'completed', effect_id: step.keeps };
+      // Every module waits for the undo calls that make room, so those wait for no module's time.
+      const start = new Date((step.undoes && !step.only_if_changed ? undefined : starts.get(step.module)) ?? 0);
+      return start > now ? { ...task, not_before: start, waits_for: 'time' } : task;
     }),
     ...skipped.map((step, index): TaskRow => {
       const group = step.id.split('.', 2).join('.');
@@ -87,7 +92,8 @@ async function storeTasks(change: PlanChange, run: RunRow, { steps, skipped, cha
 
   await sql.query(
     `UPDATE project_plan_tasks kept
-     SET result = made.result, result_bytes = made.result_bytes, audit_id = made.audit_id, finished_at = made.finished_at
+     SET result = made.result, result_bytes = made.result_bytes, audit_id = made.audit_id,
+         call_audit_id = made.call_audit_id, question = made.question, finished_at = made.finished_at
      FROM project_plan_tasks made
      WHERE kept.plan_id = $1 AND kept.run = $2 AND made.plan_id = $1 AND made.effect_id = kept.effect_id AND made.standing IS NOT NULL`,
     [plan.id, run.number],

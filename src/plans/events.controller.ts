@@ -13,13 +13,21 @@ import { PAGE_QUERY, pageOf, pageSchema, positionIn } from '../platform/paging.j
 import { eventsAfter } from './events.js';
 import { Follower } from './follower.js';
 import { Plans } from './plans.js';
+import { progressReader } from './step-progress.js';
 
 const Seq = z.coerce
   .number()
   .int()
   .min(0)
   .max(2 ** 31 - 1);
-const EventsQuery = closed({ after: Seq.default(0).describe('Only events with a greater seq'), ...PAGE_QUERY });
+const EventsQuery = closed({
+  after: Seq.default(0).describe('Only events with a greater seq'),
+  progress: z
+    .stringbool()
+    .default(false)
+    .describe('In a stream: also send `step.progress`, which is no event of the chain, and has no id'),
+  ...PAGE_QUERY,
+});
 type EventsQuery = z.infer<typeof EventsQuery>;
 
 const RECHECK_MS = 5000;
@@ -37,12 +45,12 @@ export class EventsController {
   async events(
     @Actor() actor: Principal,
     @Param('plan_id') id: string,
-    @Query({ schema: EventsQuery }) { after, limit, cursor }: EventsQuery,
+    @Query({ schema: EventsQuery }) { after, progress, limit, cursor }: EventsQuery,
     @Req() request: AuthenticatedRequest,
     @Res() response: Response,
   ): Promise<void> {
     const planId = await this.plans.read(actor, id, (plan) => plan.id);
-    if (wantsEventStream(request)) return this.stream(planId, after, request, response);
+    if (wantsEventStream(request)) return this.stream(planId, after, progress, request, response);
     const events = await eventsAfter(this.plans.database.manager, planId, positionIn(cursor, Seq) ?? after, limit + 1);
     response.json(pageOf(events, limit, ({ seq }) => seq));
   }
@@ -50,6 +58,7 @@ export class EventsController {
   private async stream(
     planId: string,
     after: number,
+    withProgress: boolean,
     request: AuthenticatedRequest,
     response: Response,
   ): Promise<void> {
@@ -60,6 +69,7 @@ export class EventsController {
     if (request.socket.destroyed) return;
     openEventStream(response);
 
+    const readProgress = withProgress ? progressReader(this.plans.database.manager, planId) : undefined;
     let checkedAt = performance.now();
     for await (const events of this.follower.follow(planId, from.data, closed.signal)) {
       // A stream must not outlive its key, nor its reader's right to the plan.
@@ -67,7 +77,10 @@ export class EventsController {
         await this.plans.read(await request.authenticateAgain(), planId, () => undefined);
         checkedAt = performance.now();
       }
-      const text = events.map((event) => streamEvent(event.type, event, event.seq)).join('');
+      const text = [
+        ...events.map((event) => streamEvent(event.type, event, event.seq)),
+        ...((await readProgress?.()) ?? []).map((progress) => streamEvent('step.progress', progress)),
+      ].join('');
       if (!response.write(text || ':\n\n'))
         await once(response, 'drain', { signal: closed.signal }).catch(() => undefined);
     }

@@ -10,7 +10,7 @@ import { eventsAfter } from './events.js';
 import type { CursorRow } from './tables/index.js';
 
 /** A trigger on project_plan_events notifies this channel with the plan's id. */
-const CHANNEL = 'launchgate_events';
+export const CHANNEL = 'launchgate_events';
 const POLL_MS = 5000;
 const BATCH = 500;
 

@@ -114,6 +114,7 @@ export class PlanReader {
       reasons: [],
     };
     const questions = plan.status === 'intake' ? outline.questions : [];
+    const steps = run ? await readStepViews(sql, run) : plannedStepViews(outline, plan.completed_at !== null);
     return {
       ...summaryOf({ ...plan, ...large }),
       modules: outline.modules.map((module) => ({ ...module, status: statuses.get(module.id) ?? module.status })),
@@ -130,17 +131,20 @@ export class PlanReader {
         denied: outcome === 'deny',
         given: plan.approvals.map(({ subject, at, comment }) => ({ subject, at, comment })),
       },
-      steps: run ? await readStepViews(sql, run) : plannedStepViews(outline, plan.completed_at !== null),
+      steps,
       outputs: large?.outputs ?? {},
       budget: { limit: budgetOf(plan, tenant), spent: plan.spent },
-      run: run ? this.runViewOf(run) : null,
+      run: run ? this.runViewOf(run, steps) : null,
       event_seq: plan.event_seq,
       url: pageOfPlan(this.publicUrl, plan_id),
       metadata: large?.metadata ?? {},
     };
   }
 
-  private runViewOf({ number, action, state, workflow_id, attention_since }: RunRow): PlanView['run'] {
+  private runViewOf(
+    { number, action, state, workflow_id, attention_since }: RunRow,
+    steps: readonly StepView[],
+  ): PlanView['run'] {
     const { uiUrl, namespace } = this.temporal;
     const waitsSince = state === 'live' ? attention_since?.getTime() : undefined;
     return {
@@ -149,6 +153,8 @@ export class PlanReader {
       state,
       workflow_id,
       temporal_url: uiUrl ? `${uiUrl}/namespaces/${encodeURIComponent(namespace)}/workflows/${workflow_id}` : null,
+      waits_until:
+        steps.flatMap(({ waits_for, next_try_at }) => (waits_for === 'time' && next_try_at) || []).sort()[0] ?? null,
       fails_at: waitsSince
         ? new Date(waitsSince + durationMs(this.config.file.runs.attention_within)).toISOString()
         : null,

@@ -6,7 +6,9 @@ import { Answer, OpenQuestion } from '../domain/intake/answers.js';
 import { JsonMap, JsonValue } from '../domain/json.js';
 import { Action, Manifest, Notice } from '../domain/manifest/manifest.js';
 import { StepError } from '../domain/run/one-step.js';
-import { MODULE_STATUSES, PLAN_STATUSES, STEP_STATUSES } from '../domain/run/states.js';
+import { Progress } from '../domain/run/progress.js';
+import { StepQuestion } from '../domain/run/question.js';
+import { DELAYS, MODULE_STATUSES, PLAN_STATUSES, STEP_STATUSES } from '../domain/run/states.js';
 
 const Time = z.iso.datetime();
 
@@ -51,13 +53,17 @@ export const StepView = z
     id: z.string(),
     module: z.string(),
     title: z.string(),
-    tool: z.string(),
+    tool: z.string().describe('<server>.<tool>, or `confirm`'),
     status: z.enum(STEP_STATUSES),
     attempts: z.number(),
     result: z
       .object({
         success: z.boolean(),
-        audit_id: z.string().nullable(),
+        audit_id: z.string().nullable().describe('The event that recorded this result'),
+        call_audit_id: z
+          .string()
+          .nullable()
+          .describe("The event that recorded the call's start, which the tool was told"),
         payload: JsonValue,
         payload_omitted: z.boolean().optional().describe('The plan holds too much to show at once; GET the step'),
         error: StepError.nullable(),
@@ -65,6 +71,19 @@ export const StepView = z
       .nullable(),
     needs_person: z.boolean().describe('It waits for `resolve`'),
     resolve_votes: z.array(z.string()).describe('Who has asked for a resolution that takes several people'),
+    question: StepQuestion.extend({ hash: z.string().describe('The `question_hash` of its events') })
+      .nullable()
+      .describe('The last that it put to a person; open while the step is `waiting`'),
+    progress: Progress.nullable().describe('What its latest call has reported. Once it has completed, GET the step'),
+    details_omitted: z
+      .boolean()
+      .optional()
+      .describe('The plan holds too much to show `question` and `progress`; GET the step'),
+    waits_for: z
+      .enum(DELAYS)
+      .nullable()
+      .describe("Its module's `not_before`, its `until`, its server's rate limit, or a worker of its `task_queue`"),
+    task_queue: z.string().nullable(),
     next_try_at: Time.nullable(),
     started_at: Time.nullable(),
     finished_at: Time.nullable(),
@@ -102,6 +121,7 @@ export const PlanView = PlanSummary.extend({
         .describe('`interrupted`: its workflow was terminated; resume it'),
       workflow_id: z.string(),
       temporal_url: z.string().nullable(),
+      waits_until: Time.nullable().describe('The next `not_before` that a step waits for'),
       fails_at: Time.nullable().describe('When a run that waits for a person fails'),
     })
     .nullable(),

@@ -2,12 +2,14 @@ import type { Json } from '../domain/json.js';
 import { undoSchedule } from '../domain/manifest/effects.js';
 import { nextMove, type Move, type Outcome, type Tries } from '../domain/run/one-step.js';
 import { countOf, isStopping, outlookOf, type Goal } from '../domain/run/outlook.js';
+import { NO_ANSWER } from '../domain/run/question.js';
 import {
-  ACTIVE,
   assertMove,
+  DISPATCHED,
   HELD,
   MODULE_STATUSES,
   PASSED,
+  QUESTIONING,
   STEP_TRANSITIONS,
   type ModuleStatus,
   type StepState,
@@ -16,6 +18,7 @@ import { insertRows, updateRow } from '../platform/rows.js';
 import { finishRun } from './finish-run.js';
 import { readHistory } from './history.js';
 import type { EventData, PlanChange } from './plan-change.js';
+import type { Due } from './report.js';
 import { newTask, release, START, storeWaits } from './schedule.js';
 import { bookEffects } from './step-effects.js';
 import { TaskRow, type RunRow } from './tables/index.js';
@@ -35,6 +38,8 @@ const EVENT_OF: Record<StepState, string> = {
   blocked: 'step.blocked',
   ready: 'step.retrying',
   running: 'step.started',
+  asking: 'step.waiting',
+  waiting: 'step.waiting',
   checking: 'step.reconciling',
   unknown: 'step.unknown',
   paused: 'step.failed',
@@ -45,13 +50,13 @@ const EVENT_OF: Record<StepState, string> = {
   cancelled: 'step.cancelled',
   undone: 'step.undone',
 };
-const TROUBLE: readonly StepState[] = [...HELD, 'failed'];
+const TROUBLE: readonly StepState[] = ['unknown', 'paused', 'failed'];
 const IN_THE_PLAN = MODULE_STATUSES.filter((status) => status !== 'skipped');
 
 /** Every move of a step, and all that follows from it for its module, its run and its plan, within one change. */
 export class RunLedger {
   /** The steps that this change made ready. */
-  readonly freed: Pick<TaskRow, 'id' | 'title'>[] = [];
+  readonly freed: Due[] = [];
 
   constructor(
     private readonly change: PlanChange,
@@ -72,12 +77,14 @@ export class RunLedger {
     const [from, to] = [task.state, move.state];
     assertMove<StepState>(STEP_TRANSITIONS, from, to);
     const books = await bookEffects(change, task, move, details);
-    const isOver = !ACTIVE.includes(to);
+    const isOver = !DISPATCHED.includes(to) && !QUESTIONING.includes(to);
     const row: Partial<TaskRow> = {
       state: to,
       tries: move.tries,
-      error: to === 'completed' ? null : (move.error ?? task.error),
+      error: to === 'completed' || move.waitsFor === 'condition' ? null : (move.error ?? task.error),
       not_before: move.waitMs ? new Date(change.now.getTime() + move.waitMs) : null,
+      waits_for: move.waitsFor ?? null,
+      task_queue: (to === 'checking' ? task.step?.reconcile : task.step)?.task_queue ?? null,
       finished_at: isOver ? change.now : null,
       // A vote is about the step as its voter saw it.
       votes: from === to ? task.votes : null,
@@ -86,8 +93,12 @@ export class RunLedger {
     };
     if (row.result !== undefined) row.result_bytes = Buffer.byteLength(JSON.stringify(row.result));
     // Waiting on for the same reason is not news.
-    if (from !== to || details.type || (move.error && move.error.code !== task.error?.code)) {
-      const type = details.type ?? (to === 'completed' && task.step?.undoes ? 'step.undone' : EVENT_OF[to]);
+    const hasNewReason = move.waitsFor
+      ? move.waitsFor !== task.waits_for
+      : move.error && move.error.code !== task.error?.code;
+    if (from !== to || details.type || hasNewReason) {
+      const type = details.type ?? eventOf(task, move);
+      const beginsCall = type === EVENT_OF.running;
       const about = {
         step_id: task.id,
         run: run.number,
@@ -99,10 +110,13 @@ export class RunLedger {
         ...about,
         error: move.error,
         wait_ms: move.waitMs,
+        waits_for: move.waitsFor,
+        started_event: beginsCall ? undefined : (task.call_audit_id ?? undefined),
         ...books.event,
         ...details.event,
       });
       row.audit_id = event.id;
+      if (beginsCall) row.call_audit_id = event.id;
     }
     await updateRow(change.sql, TaskRow, task, row);
     Object.assign(task, row);
@@ -114,7 +128,12 @@ export class RunLedger {
     if (beginsUndo || TROUBLE.includes(to) !== TROUBLE.includes(from)) await this.reviewModule(task.module);
     else if (!isOver) await this.moveModule(task.module, 'executing', ['approved', 'blocked']);
     if (PASSED.includes(to)) await this.release(task.id);
-    if (to === 'failed') await this.stop(task.step?.on_failure === 'undo' ? 'undo' : 'fail', `${task.id} failed`);
+    if (to === 'failed') await this.stopFor(task);
+  }
+
+  /** Ends the run because this step has failed. */
+  stopFor({ id, step }: TaskRow): Promise<void> {
+    return this.stop(step?.on_failure === 'undo' ? 'undo' : 'fail', `${id} failed`);
   }
 
   /** Starts nothing further. Calls in flight go on, and are recorded as they end. */
@@ -129,27 +148,36 @@ export class RunLedger {
     change.record('run.stopping', { run: run.number, goal, reason });
     const key = [change.plan.id, run.number];
     const open = await change.sql.query<TaskRow[]>(
-      "SELECT * FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'checking') AND claim IS NOT NULL",
+      "SELECT * FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'checking', 'asking') AND claim IS NOT NULL",
       key,
     );
     for (const task of open) {
+      if (task.state === 'asking') await this.withdrawQuestion(task, 'the run is ending');
       // A look at a call that may have landed goes on: it is how the record learns how that call ended.
-      if (task.state === 'ready' || !task.tries.inDoubt)
+      else if (task.state === 'ready' || !task.tries.inDoubt)
         await this.move(task, this.moveAfter({ kind: 'stopped' }, task, 0));
     }
     for (const [from, to] of [
       ['blocked', 'cancelled'],
       ['ready', 'cancelled'],
+      ['waiting', 'cancelled'],
       ['paused', 'failed'],
     ] as const) {
       const [, moved] = await change.sql.query<[unknown, number]>(
-        'UPDATE project_plan_tasks SET state = $4, not_before = NULL, votes = NULL WHERE plan_id = $1 AND run = $2 AND state = $3',
+        `UPDATE project_plan_tasks SET state = $4, not_before = NULL, waits_for = NULL, votes = NULL
+         WHERE plan_id = $1 AND run = $2 AND state = $3`,
         [...key, from, to],
       );
       this.count(from, to, moved);
     }
     // The workflow may be asleep in a backoff of a step that has just ended.
     run.wakes++;
+  }
+
+  /** A server's request for input gets no answer. Its call goes on, and is recorded as it ends. */
+  withdrawQuestion(task: TaskRow, reason: string): Promise<void> {
+    const details = { type: 'step.question_withdrawn', event: { reason }, row: { reply: NO_ANSWER } };
+    return this.move(task, { state: 'running', tries: task.tries }, details);
   }
 
   /** Brings the plan's status in line with the steps, and ends the run if nothing is left. */
@@ -179,11 +207,11 @@ export class RunLedger {
     const { steps, modules } = await release(change, run, id);
     for (const module of modules) await this.moveModule(module, 'completed', ['approved', 'blocked', 'executing']);
     if (steps.length === 0) return;
-    const ready = await change.sql.query<Pick<TaskRow, 'id' | 'title'>[]>(
+    const ready = await change.sql.query<Due[]>(
       `WITH freed AS (
          UPDATE project_plan_tasks SET state = 'ready' WHERE plan_id = $1 AND run = $2 AND id = ANY ($3) AND state = 'blocked'
-         RETURNING id, title, position)
-       SELECT id, title FROM freed ORDER BY position`,
+         RETURNING id, title, not_before, task_queue, position)
+       SELECT id, title, not_before, task_queue FROM freed ORDER BY position`,
       [change.plan.id, run.number, steps],
     );
     this.count('blocked', 'ready', ready.length);
@@ -245,4 +273,9 @@ export class RunLedger {
     const { counts } = this.run;
     this.run.counts = { ...counts, [from]: (counts[from] ?? 0) - moved, [to]: (counts[to] ?? 0) + moved };
   }
+}
+
+function eventOf({ step }: TaskRow, { state, waitsFor }: Move): string {
+  if (waitsFor) return waitsFor === 'condition' ? 'step.polled' : 'step.delayed';
+  return state === 'completed' && step?.undoes ? 'step.undone' : EVENT_OF[state];
 }

@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import { digestOf } from '../domain/digest.js';
 import type { Outline } from '../domain/draft.js';
 import { LIMITS } from '../domain/limits.js';
 import { HELD, STEP_STATUS } from '../domain/run/states.js';
@@ -10,17 +11,36 @@ const MOST_PAYLOAD_BYTES = 2 * LIMITS.resultBytes;
 
 type Shown = Pick<
   TaskRow,
-  'id' | 'module' | 'title' | 'tool' | 'state' | 'attempts' | 'error' | 'audit_id' | 'votes' | 'result'
+  | 'id'
+  | 'module'
+  | 'title'
+  | 'tool'
+  | 'state'
+  | 'attempts'
+  | 'error'
+  | 'audit_id'
+  | 'votes'
+  | 'result'
+  | 'question'
+  | 'progress'
 > &
-  Pick<TaskRow, 'not_before' | 'started_at' | 'finished_at'> & { omitted: boolean };
+  Pick<TaskRow, 'call_audit_id' | 'waits_for' | 'task_queue' | 'not_before' | 'started_at' | 'finished_at'> & {
+    omitted: boolean;
+  };
 
 /** The steps of the run, or the one with this id. An undo's come after those of the run that it takes back. */
 export async function readStepViews(sql: EntityManager, run: RunRow, id?: string): Promise<StepView[]> {
   const rows = await sql.query<Shown[]>(
-    `SELECT id, module, title, tool, state, attempts, error, audit_id, votes, not_before, started_at, finished_at, omitted,
-            CASE WHEN NOT omitted THEN result END AS result
-     FROM (SELECT *, result_bytes > 0 AND sum(result_bytes) OVER (ORDER BY run, position) > $4 AS omitted
-           FROM project_plan_tasks
+    `SELECT id, module, title, tool, state, attempts, error, audit_id, call_audit_id, votes, task_queue, not_before,
+            started_at, finished_at, omitted,
+            CASE WHEN waits_for <> 'time' OR not_before > now() THEN waits_for END AS waits_for,
+            CASE WHEN NOT omitted THEN result END AS result,
+            CASE WHEN NOT omitted THEN question END AS question,
+            CASE WHEN NOT omitted THEN tail END AS progress
+     FROM (SELECT *, bytes > 0 AND sum(bytes) OVER (ORDER BY run, position) > $4 AS omitted
+           FROM project_plan_tasks,
+             LATERAL (SELECT CASE WHEN $3::text IS NOT NULL OR state NOT IN ('completed', 'undone') THEN progress END AS tail) shown,
+             LATERAL (SELECT result_bytes + octet_length(concat(question, tail)) AS bytes) size
            WHERE plan_id = $1 AND ($3::text IS NULL OR id = $3)
              AND run IN ($2, (SELECT max(number) FROM project_plan_runs WHERE plan_id = $1 AND action <> 'undo'))
              AND (run = $2 OR id NOT LIKE '%@%')) task
@@ -37,6 +57,10 @@ export function plannedStepViews({ review }: Outline, isWithdrawn: boolean): Ste
     result: null,
     needs_person: false,
     resolve_votes: [],
+    question: null,
+    progress: null,
+    waits_for: null,
+    task_queue: null,
     next_try_at: null,
     started_at: null,
     finished_at: null,
@@ -49,7 +73,21 @@ export function plannedStepViews({ review }: Outline, isWithdrawn: boolean): Ste
 }
 
 function viewOf(row: Shown): StepView {
-  const { id, module, title, tool, state, attempts, error, audit_id, votes } = row;
+  const {
+    id,
+    module,
+    title,
+    tool,
+    state,
+    attempts,
+    error,
+    audit_id,
+    call_audit_id,
+    votes,
+    question,
+    waits_for,
+    task_queue,
+  } = row;
   const success = state === 'completed' || state === 'undone';
   const omitted = row.omitted ? { payload_omitted: true } : {};
   return {
@@ -59,9 +97,15 @@ function viewOf(row: Shown): StepView {
     tool,
     status: STEP_STATUS[state],
     attempts,
-    result: success || error ? { success, audit_id, payload: row.result ?? null, ...omitted, error } : null,
+    result:
+      success || error ? { success, audit_id, call_audit_id, payload: row.result ?? null, ...omitted, error } : null,
     needs_person: HELD.includes(state),
     resolve_votes: Object.values(votes ?? {}).flatMap((given) => given.map(({ subject }) => subject)),
+    question: question ? { ...question, hash: digestOf(question) } : null,
+    progress: row.progress ?? null,
+    ...(row.omitted && { details_omitted: true }),
+    waits_for,
+    task_queue,
     next_try_at: row.not_before?.toISOString() ?? null,
     started_at: row.started_at?.toISOString() ?? null,
     finished_at: row.finished_at?.toISOString() ?? null,

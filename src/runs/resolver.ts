@@ -1,45 +1,44 @@
 import { z } from 'zod';
-import { digestOf } from '../domain/digest.js';
 import { escapeMarkers } from '../domain/expressions/markers.js';
 import { closed } from '../domain/faults.js';
-import { isOpen, type Approval } from '../domain/gate/gate.js';
-import { JsonValue, type Json } from '../domain/json.js';
-import type { Principal } from '../domain/principal.js';
+import { JsonValue } from '../domain/json.js';
+import { hasRole, type Principal } from '../domain/principal.js';
+import { isConfirm } from '../domain/manifest/manifest.js';
 import { Refusal } from '../domain/refusal.js';
 import { sealFields } from '../domain/run/mask.js';
 import { NO_TRIES } from '../domain/run/one-step.js';
 import { isStopping } from '../domain/run/outlook.js';
-import { HELD, STEP_STATUS, type StepState } from '../domain/run/states.js';
-import type { PlanChange } from '../plans/plan-change.js';
+import { HELD, QUESTIONING, STEP_STATUS, type StepState } from '../domain/run/states.js';
 import type { Plans } from '../plans/plans.js';
 import { readTask } from '../plans/results.js';
-import { readRevision } from '../plans/revisions.js';
 import { RunLedger } from '../plans/run-ledger.js';
-import { precedesWrite } from '../plans/schedule.js';
-import { TaskRow, type RunRow } from '../plans/tables/index.js';
 import { Reason } from '../platform/http/reason.js';
-import { updateRow } from '../platform/rows.js';
+import { answerQuestion } from './answer-question.js';
 import { assertStillAllowed } from './run-control.js';
+import { agreed } from './votes.js';
 
 export const ResolveRequest = closed({
-  action: z.enum(['retry', 'skip', 'mark_done', 'fail']),
-  output: JsonValue.optional().describe("For mark_done: the step's result, which later steps and its undo read"),
+  action: z.enum(['retry', 'skip', 'mark_done', 'continue', 'fail']),
+  output: JsonValue.optional().describe(
+    "For mark_done: the step's result, which later steps and its undo read. For continue: the input that a server asked for",
+  ),
   reason: Reason.optional(),
   attempts: z.int().optional().describe("Refuse the request if the step's `attempts` is another number by now"),
-}).refine(({ action, output }) => output === undefined || action === 'mark_done', {
-  error: 'only mark_done takes one',
+  question_hash: z.string().optional().describe("Refuse the request if the step's `question.hash` is another by now"),
+}).refine(({ action, output }) => output === undefined || action === 'mark_done' || action === 'continue', {
+  error: 'only mark_done and continue take one',
   path: ['output'],
 });
 export type ResolveRequest = z.infer<typeof ResolveRequest>;
 
-const STATE_AFTER: Record<ResolveRequest['action'], StepState> = {
+const STATE_AFTER: Record<Exclude<ResolveRequest['action'], 'continue'>, StepState> = {
   retry: 'ready',
   skip: 'skipped',
   mark_done: 'completed',
   fail: 'failed',
 };
 
-/** A person's decision about a step that failed, or whose outcome is unknown. */
+/** A person's decision about a step that waits for one. */
 export class Resolver {
   constructor(private readonly plans: Plans) {}
 
@@ -60,6 +59,17 @@ export class Resolver {
         throw new Refusal('invalid_state', `The step is at attempt ${task.attempts}. Read the plan, and decide again.`);
       }
       const run = await change.run();
+      const role = QUESTIONING.includes(task.state) ? 'approver' : 'operator';
+      if (!hasRole(actor, role))
+        throw new Refusal('forbidden', `A step that is ${STEP_STATUS[task.state]} is resolved by an ${role}.`);
+      if (role === 'approver') return answerQuestion(change, run, task, actor, request);
+      // Otherwise an operator could pass a confirm that no approver has seen.
+      const actions = isConfirm(task) ? ['retry', 'fail'] : Object.keys(STATE_AFTER);
+      if (action === 'continue' || !actions.includes(action))
+        throw new Refusal(
+          'invalid_state',
+          `The step is ${STEP_STATUS[task.state]}. Use one of: ${actions.join(', ')}.`,
+        );
       const isEnding = run.state === 'finished' || isStopping(run.goal);
       if (action === 'retry' && isEnding) {
         throw new Refusal(
@@ -73,7 +83,7 @@ export class Resolver {
       const sealed = sealFields(escapeMarkers(request.output ?? {}), task.step?.sensitive ?? [], secrets.seal);
       const payload = secrets.mask().value(sealed);
       const reason = request.reason && secrets.mask().text(request.reason);
-      const people = await this.agreed(change, run, task, actor, action, payload, reason);
+      const people = await agreed(change, run, task, actor, { action, payload, reason });
       if (!people) return;
 
       await change.keep(secrets);
@@ -92,55 +102,4 @@ export class Resolver {
       if (run.state !== 'finished' || run.finished_at === change.now) run.wakes++;
     });
   }
-
-  /**
-   * Skipping a step, or making up its result, changes what a later write does. That takes as many people as the
-   * approval did. Returns them once they agree.
-   */
-  private async agreed(
-    change: PlanChange,
-    run: RunRow,
-    task: TaskRow,
-    actor: Principal,
-    action: ResolveRequest['action'],
-    payload: Json,
-    reason?: string,
-  ): Promise<string[] | undefined> {
-    const { subject } = actor;
-    if (action === 'retry' || action === 'fail') return [subject];
-    const { review } = (await readRevision(change.sql, run.plan_id, run.revision, 'outline')).outline;
-    if (!review || review.verdict.required <= 1) return [subject];
-    const steersWrite =
-      (await precedesWrite(change, run, task.id)) ||
-      (action === 'mark_done' && (await mayBeRolledBack(change, run, task)));
-    if (!steersWrite) return [subject];
-
-    const proposal = digestOf([action, payload]);
-    const vote: Approval = {
-      subject,
-      at: change.now.toISOString(),
-      groups: [...actor.groups],
-      made_by: [...actor.made_by],
-    };
-    const others = (given: Approval[] = []): Approval[] => given.filter((each) => each.subject !== subject);
-    const given = [...others(task.votes?.[proposal]), vote];
-    if (isOpen({ ...review.verdict, groups: [] }, given)) return given.map((each) => each.subject);
-
-    const votes = {
-      ...Object.fromEntries(Object.entries(task.votes ?? {}).map(([key, each]) => [key, others(each)])),
-      [proposal]: given,
-    };
-    await updateRow(change.sql, TaskRow, task, { votes });
-    const asked = { step_id: task.id, run: run.number, action, reason, result_hash: digestOf(payload) };
-    change.record('step.resolution_proposed', { ...asked, given: given.length, required: review.verdict.required });
-    return undefined;
-  }
-}
-
-/** Its undo call is a later write too, where a rollback would make it with no further approval. */
-async function mayBeRolledBack({ sql }: PlanChange, run: RunRow, { step }: TaskRow): Promise<boolean> {
-  if (!step?.undo || run.state === 'finished') return false;
-  if (run.goal !== 'complete') return run.goal === 'undo';
-  const { manifest } = await readRevision(sql, run.plan_id, run.revision, 'manifest');
-  return manifest?.steps.some(({ on_failure, keeps }) => on_failure === 'undo' && !keeps) ?? false;
 }

@@ -41,8 +41,11 @@ export class RunsController {
   }
 
   @Post(':plan_id/steps/:step_id/resolve')
-  @Requires('operator')
-  @Answers('Decide about a step that failed, or whose outcome is unknown', PlanView)
+  @Requires('operator', 'approver')
+  @Answers(
+    'As an operator, decide about a step that failed or is unknown; as an approver, answer one that is waiting',
+    PlanView,
+  )
   async resolve(
     @Actor() actor: Principal,
     @Param('plan_id') id: string,

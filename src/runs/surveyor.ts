@@ -2,9 +2,9 @@ import { durationMs } from '../domain/duration.js';
 import { MOST_DUE, type RunKey, type Survey } from '../domain/run/messages.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
-import { dueStep, reportOf, waitOf } from '../plans/report.js';
+import { dueStep, reportOf, type Due } from '../plans/report.js';
 import { RunLedger } from '../plans/run-ledger.js';
-import type { RunRow, TaskRow } from '../plans/tables/index.js';
+import type { RunRow } from '../plans/tables/index.js';
 import type { Config } from '../platform/config/load-config.js';
 
 /** Tells a workflow what the rows say: it knows nothing else. */
@@ -20,7 +20,7 @@ export class Surveyor {
     return this.plans.change('system:worker', key.plan_id, async (change) => {
       const run = await change.run(key.run);
       const isInCharge = run.workflow_id === workflowId && (run.state === 'queued' || run.state === 'live');
-      if (!isInCharge) return { ...reportOf(change.plan, run, []), is_over: true, parallel_steps };
+      if (!isInCharge) return { ...reportOf(change.plan, run, [], change.now), is_over: true, parallel_steps };
 
       const ledger = new RunLedger(change, run);
       if (run.state === 'queued') start(change, run);
@@ -34,18 +34,18 @@ export class Surveyor {
       await ledger.conclude();
 
       const limit = inFlight + MOST_DUE;
-      const active = await change.sql.query<Pick<TaskRow, 'id' | 'title' | 'not_before'>[]>(
-        `SELECT id, title, not_before FROM project_plan_tasks
-         WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'running', 'checking')
+      const active = await change.sql.query<Due[]>(
+        `SELECT id, title, not_before, task_queue FROM project_plan_tasks
+         WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'running', 'asking', 'checking')
          ORDER BY greatest(not_before, $4), state = 'ready', position LIMIT $3`,
         [key.plan_id, key.run, limit + 1, change.now],
       );
-      const due = active.map((task) => dueStep({ ...task, wait_ms: waitOf(task, change.now) }));
+      const due = active.map((task) => dueStep(task, change.now));
       const [firstLeftOut] = due.splice(limit);
       // Steps in a backoff are left out until their time, or a report would grow with the run.
       const lookIn = Math.min(deadlineIn() ?? Infinity, firstLeftOut?.wait_ms ?? Infinity);
       return {
-        ...reportOf(change.plan, run, []),
+        ...reportOf(change.plan, run, [], change.now),
         due,
         look_again: firstLeftOut !== undefined && firstLeftOut.wait_ms === undefined,
         parallel_steps,

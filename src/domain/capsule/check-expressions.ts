@@ -72,6 +72,7 @@ export class ExpressionCheck {
   private module(module: Module, path: Path, dependsOn: (id: string) => boolean): void {
     this.bare(module.when, [...path, 'when'], { roots: KNOWN_BEFORE_APPROVAL });
     for (const [name, lookup] of Object.entries(module.lookups ?? {})) this.lookup(lookup, [...path, 'lookups', name]);
+    this.value(module.not_before, [...path, 'not_before'], { roots: KNOWN_BEFORE_APPROVAL });
     const steps = new Map(module.steps.map((step) => [step.id, step]));
     const precedes = precedence(stepGraph(module));
     const roots = [...KNOWN_BEFORE_APPROVAL, 'steps', 'modules'];
@@ -119,6 +120,10 @@ export class ExpressionCheck {
     this.value(step.title, [...path, 'title'], { roots: [...KNOWN_BEFORE_APPROVAL, ...item] });
     this.bare(step.when, [...path, 'when'], before);
     this.value(step.with, [...path, 'with'], { ...before, passesSecrets: true });
+    this.value(step.respond, [...path, 'respond'], { ...before, passesSecrets: true });
+    this.value(step.confirm?.prompt, [...path, 'confirm', 'prompt'], before);
+    this.value(step.confirm?.show, [...path, 'confirm', 'show'], { ...before, passesSecrets: true });
+    this.bare(step.until?.when, [...path, 'until', 'when'], after);
     this.bare(step.fail_when, [...path, 'fail_when'], after);
     this.value(step.undo?.with, [...path, 'undo', 'with'], { ...after, passesSecrets: true });
     if (!step.reconcile) return;

@@ -45,7 +45,9 @@ export function checkTools(capsule: Capsule, toolbox: Toolbox): ToolCheck {
     }
     for (const [at, step] of module.steps.entries()) {
       const path = ['modules', index, 'steps', at];
-      const tool = check(step, path);
+      const tool = step.tool === undefined ? undefined : check({ ...step, tool: step.tool }, path);
+      if (step.until && tool && tool.effect !== 'read')
+        faults.push({ path: [...path, 'until'], message: `until needs a read-only tool, and ${tool.name} is not` });
       if (tool) warnings.push(...hazardsOf(step, tool).map((message) => ({ path: [...path, 'tool'], message })));
       if (step.undo) check(step.undo, [...path, 'undo']);
       if (step.reconcile) checkReader('reconcile', step.reconcile, [...path, 'reconcile']);

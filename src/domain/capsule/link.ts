@@ -9,10 +9,12 @@ export type CapsuleFinder = (id: string) => Capsule | string;
 
 /** Writes out the file's shorthand, and takes in what its provisioning capsules hold. */
 export function link(file: CapsuleFile, id: string, find: CapsuleFinder): Checked<Capsule> {
-  const { steps, lookups, modules, module_dependencies: dependencies, ...rest } = file;
+  const { steps, lookups, not_before, modules, module_dependencies: dependencies, ...rest } = file;
   if (steps && modules) return { faults: [{ path: ['steps'], message: 'give "steps" or "modules", not both' }] };
   if (!steps && !modules) return { faults: [{ path: [], message: 'a capsule needs "steps" or "modules"' }] };
   if (lookups && modules) return { faults: [{ path: ['lookups'], message: 'move "lookups" into one of the modules' }] };
+  if (modules && not_before !== undefined)
+    return { faults: [{ path: ['not_before'], message: 'put "not_before" on the module that is to wait' }] };
 
   const title = file.title ?? id;
   const main = {
@@ -24,6 +26,7 @@ export function link(file: CapsuleFile, id: string, find: CapsuleFinder): Checke
     questions: [],
     lookups,
     steps,
+    ...(not_before !== undefined && { not_before }),
     outputs: {},
   };
   const written: ModuleFile[] = modules ?? [main];

@@ -3,6 +3,7 @@ import { valueAt, type Json } from '../json.js';
 import type { YamlFile } from '../yaml-file.js';
 import { ExpressionCheck } from './check-expressions.js';
 import { questionsWithPaths, structureFaults } from './check-structure.js';
+import { waitFaults } from './check-waits.js';
 import { link, type CapsuleFinder } from './link.js';
 import { lookupFaults } from './lookups.js';
 import { CapsuleFile, Id, INLINE, type Capsule } from './schema.js';
@@ -44,7 +45,13 @@ function checked(file: CapsuleFile, id: string, find: CapsuleFinder, read: Folde
   if (linked.faults) return linked;
   const capsule = linked.value;
   const skeletons = new Skeletons(capsule, read);
-  const stages = [structureFaults, () => new ExpressionCheck(capsule, skeletons).faults, lookupFaults, orderFaults];
+  const stages = [
+    structureFaults,
+    waitFaults,
+    () => new ExpressionCheck(capsule, skeletons).faults,
+    lookupFaults,
+    orderFaults,
+  ];
   for (const stage of stages) {
     const faults: Fault[] = [];
     for (const fault of stage(capsule)) if (faults.push(fault) === MOST_FAULTS) break;

@@ -13,6 +13,7 @@ export function provision(
   const [source, ...others] = provider.modules;
   if (!source || others.length > 0) return `"${provider.id}" has several modules; a provisioning capsule has one`;
   if (source.when !== undefined) return `"${provider.id}" has a "when" on its module; move it to this module`;
+  if (source.not_before !== undefined) return `"${provider.id}" has a "not_before"; move it to this module`;
   if (provider.access && !capsule.access)
     return `"${provider.id}" limits its "access", so this capsule must say who has it too`;
 

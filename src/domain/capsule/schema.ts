@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { durationSchema } from '../duration.js';
+import { durationMs, durationSchema, formatDuration } from '../duration.js';
 import type { SkeletonFile } from '../expressions/skeleton.js';
 import { closed } from '../faults.js';
 import { JsonMap, JsonValue } from '../json.js';
@@ -88,74 +88,86 @@ const Lookups = z.record(Id, Lookup);
 
 export const ON_FAILURE = ['pause', 'fail', 'continue', 'undo'] as const;
 
-const Step = closed(
-  {
-    id: Id,
-    title: z.string().optional(),
-    ...Call,
-    needs: z.array(z.string()).optional(),
-    when: Condition.optional(),
-    for_each: z.union([z.string(), z.array(JsonValue)], { error: 'write an expression that gives a list' }).optional(),
-    timeout: durationSchema('7d').default('5m'),
-    fail_when: Condition.optional(),
-    retry: closed({ attempts: z.int().min(1).max(100), backoff: durationSchema('7d').default('1s') }).optional(),
-    on_failure: z.enum(ON_FAILURE).default('pause'),
-    reconcile: closed({ ...Call, done_when: Condition, result: JsonValue.optional() }).optional(),
-    undo: closed(Call).optional(),
-    on_change: z.literal('keep').optional(),
-    sensitive: z.array(z.string().min(1)).optional(),
-  },
-  ['until', 'confirm', 'respond'],
-);
+/** Each poll is a call on the plan's record, so their number has a bound. */
+const MOST_POLLS = 10_000;
+
+const Until = closed({
+  when: Condition,
+  every: durationSchema('7d').default('10s'),
+  within: durationSchema('365d').default('10m'),
+}).superRefine(({ every, within }, context) => {
+  const shortest = Math.ceil(durationMs(within) / MOST_POLLS);
+  if (!(durationMs(every) < shortest)) return;
+  const cure = formatDuration(Math.ceil(shortest / 1000) * 1000);
+  const message = `that is more than ${MOST_POLLS} calls within ${within}; write ${cure} or more`;
+  context.addIssue({ code: 'custom', path: ['every'], message });
+});
+
+const Step = closed({
+  id: Id,
+  title: z.string().optional(),
+  ...Call,
+  tool: ToolName.optional(),
+  confirm: closed({ prompt: z.string().trim().min(1), show: JsonValue.optional() }).optional(),
+  until: Until.optional(),
+  respond: JsonMap.optional(),
+  needs: z.array(z.string()).optional(),
+  when: Condition.optional(),
+  for_each: z.union([z.string(), z.array(JsonValue)], { error: 'write an expression that gives a list' }).optional(),
+  timeout: durationSchema('7d').default('5m'),
+  fail_when: Condition.optional(),
+  retry: closed({ attempts: z.int().min(1).max(100), backoff: durationSchema('7d').default('1s') }).optional(),
+  on_failure: z.enum(ON_FAILURE).default('pause'),
+  reconcile: closed({ ...Call, done_when: Condition, result: JsonValue.optional() }).optional(),
+  undo: closed(Call).optional(),
+  on_change: z.literal('keep').optional(),
+  sensitive: z.array(z.string().min(1)).optional(),
+});
 
 const Steps = z.array(Step).max(LIMITS.steps, { error: `a plan may have at most ${LIMITS.steps} steps` });
 
-const Module = closed(
-  {
-    id: Id,
-    title: z.string().optional(),
-    description: z.string().optional(),
-    depends_on: z.array(z.string()).default([]),
-    optional: z.boolean().default(false),
-    selected: z.boolean().default(true),
-    when: Condition.optional(),
-    questions: z.array(Question).default([]),
-    lookups: Lookups.optional(),
-    steps: Steps.optional(),
-    provisioning_capsule: z.string().optional(),
-    outputs: JsonMap.default({}),
-  },
-  ['not_before'],
-);
+const Module = closed({
+  id: Id,
+  title: z.string().optional(),
+  description: z.string().optional(),
+  depends_on: z.array(z.string()).default([]),
+  optional: z.boolean().default(false),
+  selected: z.boolean().default(true),
+  when: Condition.optional(),
+  not_before: z.string().optional(),
+  questions: z.array(Question).default([]),
+  lookups: Lookups.optional(),
+  steps: Steps.optional(),
+  provisioning_capsule: z.string().optional(),
+  outputs: JsonMap.default({}),
+});
 
 export const Risk = closed({ when: Condition.optional(), text: z.string() });
 
 /** A capsule as it is written. */
-export const CapsuleFile = closed(
-  {
-    id: Id.optional(),
-    title: z.string().optional(),
-    description: z.string().default(''),
-    objective: z.string().optional(),
-    keywords: z.array(z.coerce.string()).default([]),
-    examples: z.array(z.string()).default([]),
-    patterns: z.array(z.string().min(1)).max(20).optional(),
-    internal: z.boolean().default(false),
-    access: closed({ request: z.array(z.string()).optional(), read: z.array(z.string()).optional() }).optional(),
-    intake_schema: z.array(Question).default([]),
-    vars: JsonMap.default({}),
-    risks: z.array(Risk).default([]),
-    tool_preferences: z
-      .record(Id, closed({ preferred: z.string(), alternatives: z.array(z.string()).default([]) }))
-      .default({}),
-    lookups: Lookups.optional(),
-    module_dependencies: z.record(z.string(), z.array(z.string())).default({}),
-    modules: z.array(Module).min(1).max(500).optional(),
-    steps: Steps.optional(),
-    outputs: JsonMap.default({}),
-  },
-  ['not_before'],
-);
+export const CapsuleFile = closed({
+  id: Id.optional(),
+  title: z.string().optional(),
+  description: z.string().default(''),
+  objective: z.string().optional(),
+  keywords: z.array(z.coerce.string()).default([]),
+  examples: z.array(z.string()).default([]),
+  patterns: z.array(z.string().min(1)).max(20).optional(),
+  internal: z.boolean().default(false),
+  access: closed({ request: z.array(z.string()).optional(), read: z.array(z.string()).optional() }).optional(),
+  intake_schema: z.array(Question).default([]),
+  vars: JsonMap.default({}),
+  risks: z.array(Risk).default([]),
+  tool_preferences: z
+    .record(Id, closed({ preferred: z.string(), alternatives: z.array(z.string()).default([]) }))
+    .default({}),
+  lookups: Lookups.optional(),
+  module_dependencies: z.record(z.string(), z.array(z.string())).default({}),
+  modules: z.array(Module).min(1).max(500).optional(),
+  steps: Steps.optional(),
+  not_before: z.string().optional(),
+  outputs: JsonMap.default({}),
+});
 
 export type CapsuleFile = z.infer<typeof CapsuleFile>;
 export type Question = z.infer<typeof Question>;
@@ -173,7 +185,10 @@ export type Module = Omit<ModuleFile, 'title' | 'steps' | 'provisioning_capsule'
 };
 
 /** A capsule with its shorthand written out and its provisioning capsules taken in: all that a plan needs. */
-export type Capsule = Omit<CapsuleFile, 'id' | 'title' | 'modules' | 'steps' | 'lookups' | 'module_dependencies'> & {
+export type Capsule = Omit<
+  CapsuleFile,
+  'id' | 'title' | 'modules' | 'steps' | 'lookups' | 'not_before' | 'module_dependencies'
+> & {
   id: string;
   title: string;
   modules: Module[];

@@ -73,12 +73,14 @@ export function refusalOf(
   if (outside.policy_hash !== undefined && outside.policy_hash.trim() !== review.policy_hash) {
     return new Refusal('stale_policy', `X-Constitution-Hash is not this plan's policy_hash, ${review.policy_hash}.`);
   }
-  const editor = [approver.subject, ...approver.made_by].find((subject) => review.banned.includes(subject));
-  if (editor !== undefined) {
-    const who = editor === approver.subject ? 'You' : `${editor}, who made your key,`;
-    return new Refusal('self_approval', `${who} made or edited this plan, so someone else must approve it.`);
-  }
-  return obstacle(review);
+  return selfApproval(review.banned, approver) ?? obstacle(review);
+}
+
+export function selfApproval(banned: readonly string[], approver: Principal): Refusal | undefined {
+  const editor = [approver.subject, ...approver.made_by].find((subject) => banned.includes(subject));
+  if (editor === undefined) return undefined;
+  const who = editor === approver.subject ? 'You' : `${editor}, who made your key,`;
+  return new Refusal('self_approval', `${who} made or edited this plan, so someone else must approve it.`);
 }
 
 export function isAutoApproved(review: Review): boolean {

@@ -8,7 +8,7 @@ import { isMarked } from '../expressions/markers.js';
 import { closed } from '../faults.js';
 import { isObject, type Json, type JsonObject } from '../json.js';
 import { estimateOf } from '../manifest/estimate.js';
-import type { Call, Manifest } from '../manifest/manifest.js';
+import { isConfirm, type Call, type Manifest } from '../manifest/manifest.js';
 import { messageOf } from '../refusal.js';
 import { counted, suggestion } from '../wording.js';
 
@@ -67,14 +67,18 @@ export function policyHash({ approvals, self_approval, rules }: Policy): string 
 }
 
 /** Every call that approving this manifest lets run with no further approval. */
-export function callsAllowed({ steps }: Pick<Manifest, 'steps'>): (Call & { id: string; kind: string })[] {
+export function callsAllowed({
+  steps,
+}: Pick<Manifest, 'steps'>): (Call & { id: string; kind: string; respond?: JsonObject })[] {
   const made = steps.filter(({ keeps }) => !keeps);
   const mayRollBack = made.some(({ on_failure }) => on_failure === 'undo');
-  return made.flatMap((step) => [
-    { ...step, kind: step.undoes ? 'undo' : 'do' },
-    ...(step.reconcile ? [{ ...step.reconcile, id: step.id, kind: 'reconcile' }] : []),
-    ...(step.undo && mayRollBack ? [{ ...step.undo, id: step.id, kind: 'undo' }] : []),
-  ]);
+  return made
+    .filter((step) => !isConfirm(step))
+    .flatMap((step) => [
+      { ...step, kind: step.undoes ? 'undo' : 'do' },
+      ...(step.reconcile ? [{ ...step.reconcile, id: step.id, kind: 'reconcile' }] : []),
+      ...(step.undo && mayRollBack ? [{ ...step.undo, id: step.id, kind: 'undo' }] : []),
+    ]);
 }
 
 /** The strictest matching rule wins: deny, then the most approvals, then auto-approval. */
@@ -123,8 +127,8 @@ function matchRules(
   if (rules.length === 0) return result;
   let readUnknown: boolean;
   const guard = (value: Json): Json => guarded(value, () => (readUnknown = true));
-  const steps = calls.map(({ id, kind, tool, effect, cost, tokens, args }) => {
-    return { id, kind, tool, server: splitTool(tool)[0], effect, cost, tokens, args };
+  const steps = calls.map(({ id, kind, tool, effect, cost, tokens, args, respond = {} }) => {
+    return { id, kind, tool, server: splitTool(tool)[0], effect, cost, tokens, args, respond };
   });
   const { capsule, action, answers } = manifest;
   const scope = guard({

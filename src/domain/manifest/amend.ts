@@ -2,9 +2,10 @@ import { canonical, same } from '../digest.js';
 import { holds, settle, stepsRead } from '../expressions/late-values.js';
 import { ExpressionError } from '../expressions/meter.js';
 import type { Graph } from '../graph.js';
-import type { Json, JsonObject } from '../json.js';
+import type { Json } from '../json.js';
+import { outdatedCheckpoints } from './checkpoints.js';
 import type { Compiled } from './compile.js';
-import { callHash, undoSchedule, undoStep, type StepEffect } from './effects.js';
+import { callHash, givenBy, undoSchedule, undoStep, type Given, type StepEffect } from './effects.js';
 import { nameOf, type Call, type Changes, type ManifestStep } from './manifest.js';
 import type { Pins } from './pin.js';
 
@@ -23,7 +24,7 @@ const ALL_UNDONE = ':undone';
 /** The steps whose results decide whether other steps have changed. */
 export function resultsNeeded(steps: readonly ManifestStep[]): Set<string> {
   const names = new Set<string>();
-  for (const { args, when, undo, module } of steps) stepsRead([args, when ?? null, undo?.args ?? null], module, names);
+  for (const step of steps) stepsRead([givenBy(step), step.when ?? null, step.undo?.args ?? null], step.module, names);
   return names;
 }
 
@@ -44,6 +45,14 @@ export function difference(
   pins: Pins,
   isUndo: boolean,
 ): Compiled & { changes: Changes } {
+  const compared = compareAll(wanted, history, pins, isUndo);
+  const outdated = outdatedCheckpoints(compared, history.effects);
+  if (outdated.size === 0) return compared;
+  const effects = history.effects.map((effect) => (outdated.has(effect.id) ? { ...effect, call_hash: '' } : effect));
+  return difference(wanted, { ...history, effects }, pins, isUndo);
+}
+
+function compareAll(wanted: Compiled, history: History, pins: Pins, isUndo: boolean): Compiled & { changes: Changes } {
   const changes: Changes = { run: [], keep: [], undo: [], left: [] };
   const unmatched = new Set(withDoubts(history.effects).filter(({ standing }) => isUndo || standing === 'live'));
   const earlier = matcher([...unmatched]);
@@ -144,19 +153,17 @@ function matcher(effects: readonly StepEffect[]): (step: ManifestStep) => StepEf
 function compare(step: ManifestStep, effect: StepEffect, kept: KeptResults): 'same' | 'changed' | 'off' | 'undecided' {
   if (step.on_change === 'keep') return 'same';
   const results = { module: step.module, resultOf: (name: string) => kept.of(name) };
+  const isAsWritten = (): boolean => step.tool === effect.step.tool && same(givenBy(step), givenBy(effect.step));
   try {
     const isWhenOpen = stepsRead(settle(step.when ?? true, results), step.module).size > 0;
     if (!isWhenOpen && !holds(step.when ?? true, results)) return 'off';
-    const args = settle(step.args, { ...results, omitNulls: true }) as JsonObject;
-    if (stepsRead(args, step.module).size > 0) {
-      return step.tool === effect.step.tool && same(step.args, effect.step.args) ? 'undecided' : 'changed';
-    }
-    if (callHash(step.tool, args) !== effect.call_hash) return 'changed';
+    const given = settle(givenBy(step), { ...results, omitNulls: true }) as Given;
+    if (stepsRead(given, step.module).size > 0) return isAsWritten() ? 'undecided' : 'changed';
+    if (callHash(step.tool, given) !== effect.call_hash) return 'changed';
     return isWhenOpen ? 'undecided' : 'same';
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
-    const wasDoneByHand =
-      effect.call_hash === '' && step.tool === effect.step.tool && same(step.args, effect.step.args);
+    const wasDoneByHand = effect.call_hash === '' && isAsWritten();
     // Otherwise the run will meet the same error, and nothing is undone for a call that cannot be made.
     return wasDoneByHand ? 'same' : 'undecided';
   }

@@ -10,10 +10,11 @@ import { Template } from '../expressions/template.js';
 import { contract, sortGraph } from '../graph.js';
 import { isObject, mapValues, type Json, type JsonObject } from '../json.js';
 import { LIMITS } from '../limits.js';
+import { readMoment } from '../moment.js';
 import { Refusal } from '../refusal.js';
 import { clipped, labelOf, visible } from '../wording.js';
-import type { Manifest, ManifestStep } from './manifest.js';
-import type { Pins } from './pin.js';
+import { CONFIRM, type Manifest, type ManifestStep } from './manifest.js';
+import { confirmCall, type Pins } from './pin.js';
 
 export type Compiled = Pick<Manifest, 'modules' | 'steps' | 'joins' | 'skipped' | 'outputs'>;
 
@@ -52,7 +53,13 @@ class Compiler {
         this.value(value, `${id}.outputs.${name}`, id, { namesModule: true });
       const outputs = mapValues(module.outputs, skipped ? () => null : output);
       this.outputs[id] = outputs;
-      this.compiled.modules.push({ id, depends_on, skipped, outputs });
+      this.compiled.modules.push({
+        id,
+        depends_on,
+        skipped,
+        not_before: skipped ? undefined : this.startOf(module),
+        outputs,
+      });
     }
     this.compiled.outputs = mapValues(capsule.outputs, (value, name) => this.planOutput(value, name));
   }
@@ -66,6 +73,15 @@ class Compiler {
         ([root, id]) => (root === 'modules' && !isPresent(String(id))) || (root === 'steps' && !isPresent(home)),
       );
     return contains(value, readsSkipped) ? null : this.value(value, `outputs.${name}`, home, { namesModule: true });
+  }
+
+  /** An expression that gives null sets no time. */
+  private startOf({ id, not_before: written }: Module): string | undefined {
+    const time = written === undefined ? null : this.value(written, `${id}.not_before`, id);
+    if (time === null) return undefined;
+    const { value, fault } = readMoment(time);
+    if (fault) this.pins.problems.add('expression_error', `${id}.not_before: ${fault}`);
+    return value;
   }
 
   private addSteps(module: Module): void {
@@ -103,7 +119,7 @@ class Compiler {
         return [
           { id, module, title, ...group, ...this.callsOf(step, id, module, item), ...(when !== true && { when }) },
         ];
-      this.compiled.skipped.push({ id, module, title, tool: step.tool });
+      this.compiled.skipped.push({ id, module, title, tool: step.tool ?? CONFIRM });
       return [];
     });
     if (this.compiled.skipped.length > LIMITS.steps) {
@@ -133,7 +149,7 @@ class Compiler {
       (this.value(written, where, module, { item, omitNulls: true }) as JsonObject | null) ?? { $later: '', bind: {} };
     const late = (value: Json): Json => this.value(value, id, module, { item });
     const failWhen = step.fail_when === undefined ? undefined : late(Template.around(step.fail_when));
-    const { undo, reconcile, retry, on_failure, on_change, sensitive } = step;
+    const { tool, confirm, until, respond, undo, reconcile, retry, on_failure, on_change, sensitive } = step;
     const look = reconcile && {
       ...this.pins.call(`${id} (reconcile)`, reconcile.tool, args(reconcile.with, `${id} (reconcile)`)),
       done_when: late(Template.around(reconcile.done_when)),
@@ -141,20 +157,31 @@ class Compiler {
         reconcile.result &&
         late(typeof reconcile.result === 'string' ? asTemplate(reconcile.result) : reconcile.result),
     };
-    if (look?.tool_hash && look.effect !== 'read') {
+    const call =
+      tool === undefined
+        ? confirmCall(mapValues({ ...confirm }, late))
+        : this.pins.call(id, tool, args(step.with, id), failWhen);
+    for (const [key, reader] of Object.entries({ reconcile: look, until: until && call })) {
+      if (!reader?.tool_hash || reader.effect === 'read') continue;
       this.pins.problems.add(
-        'reconcile_not_read_only',
-        `${module}.${step.id}: reconcile needs a read-only tool, and ${look.tool} is not`,
+        `${key}_not_read_only`,
+        `${module}.${step.id}: ${key} needs a read-only tool, and ${reader.tool} is not`,
       );
     }
     return {
-      ...this.pins.call(id, step.tool, args(step.with, id), failWhen),
+      ...call,
       depends_on: [],
       timeout_ms: durationMs(step.timeout),
       retry: { attempts: retry?.attempts ?? 1, backoff_ms: retry ? durationMs(retry.backoff) : 0 },
       on_failure,
       on_change,
       sensitive,
+      until: until && {
+        when: late(Template.around(until.when)),
+        every_ms: durationMs(until.every),
+        within_ms: durationMs(until.within),
+      },
+      respond: respond && args(respond, `${id} (respond)`),
       undo: undo && this.pins.call(`${id} (undo)`, undo.tool, args(undo.with, `${id} (undo)`)),
       reconcile: look,
     };

@@ -26,9 +26,16 @@ export function effectId(step: string, run: number): string {
   return `${step}@${run}`;
 }
 
+/** All that a step tells its tool. */
+export type Given = { args: JsonObject; respond?: JsonObject };
+
+export function givenBy({ args, respond }: ManifestStep): Given {
+  return respond ? { args, respond } : { args };
+}
+
 /** Of settled arguments, in which a secret is only its reference. */
-export function callHash(tool: string, args: JsonObject): string {
-  return digestOf({ tool, args });
+export function callHash(tool: string, given: Given): string {
+  return digestOf({ tool, ...given });
 }
 
 /** What waits for what, by the names in the capsule: a for_each is one node, so that this holds across runs. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Call, Manifest } from './manifest.js';
+import { makesCall, type Call, type Manifest } from './manifest.js';
 
 export const Estimate = z.object({
   steps: z.number().describe('Calls, if each is made once'),
@@ -9,7 +9,7 @@ export const Estimate = z.object({
 export type Estimate = z.infer<typeof Estimate>;
 
 export function estimateOf({ steps }: Pick<Manifest, 'steps'>): Estimate {
-  const calls = steps.filter(({ keeps }) => !keeps);
+  const calls = steps.filter(makesCall);
   const total = (amount: (call: Call) => number): number =>
     Number(calls.reduce((sum, call) => sum + amount(call), 0).toFixed(6));
   return {

@@ -20,11 +20,16 @@ export const Call = z.object({
   built_in: z.literal(true).optional(),
   cost: z.number(),
   tokens: z.number(),
+  task_queue: z.string().optional().describe('Only workers of this Temporal task queue make the call'),
   fail_when: z.array(JsonValue).optional().describe('The call has failed if one of these holds for its result'),
 });
 export type Call = z.infer<typeof Call>;
 
+/** Stands in place of a tool, in a step that asks a person. Its `args` are `prompt` and `show`. No tool's name lacks a dot. */
+export const CONFIRM = 'confirm';
+
 export const ManifestStep = Call.extend({
+  tool: z.string().describe('<server>.<tool>, or `confirm` for a step that asks a person and makes no call'),
   id: z.string(),
   module: z.string(),
   title: z.string(),
@@ -37,6 +42,11 @@ export const ManifestStep = Call.extend({
   on_failure: z.enum(ON_FAILURE),
   on_change: z.literal('keep').optional(),
   sensitive: z.array(z.string()).optional(),
+  until: z
+    .object({ when: JsonValue, every_ms: z.number(), within_ms: z.number() })
+    .optional()
+    .describe('The call is made again until `when` holds for its result'),
+  respond: JsonMap.optional().describe("The answer to the server's requests for input"),
   undo: Call.optional(),
   reconcile: Call.extend({ done_when: JsonValue, result: JsonValue.optional() }).optional(),
   keeps: z.string().optional().describe('No call is made: this earlier effect stands for the step'),
@@ -65,7 +75,15 @@ export const Manifest = z
     capsule: z.string(),
     answers: JsonMap,
     policy_hash: z.string(),
-    modules: z.array(z.object({ id: z.string(), depends_on: Ids, skipped: z.boolean(), outputs: JsonMap })),
+    modules: z.array(
+      z.object({
+        id: z.string(),
+        depends_on: Ids,
+        skipped: z.boolean(),
+        not_before: z.iso.datetime().optional().describe('Neither it nor what depends on it starts earlier'),
+        outputs: JsonMap,
+      }),
+    ),
     steps: z.array(ManifestStep),
     joins: z.array(z.object({ id: z.string(), depends_on: Ids })).describe('Names for sets of steps to wait for'),
     skipped: z.array(z.object({ id: z.string(), module: z.string(), title: z.string(), tool: z.string() })),
@@ -77,6 +95,30 @@ export type Manifest = z.infer<typeof Manifest>;
 
 /** The part of a manifest that says what waits for what. */
 export type Schedule = Pick<Manifest, 'steps' | 'joins' | 'modules'>;
+
+export function isConfirm({ tool }: { tool: string }): boolean {
+  return tool === CONFIRM;
+}
+
+export function makesCall(step: ManifestStep): boolean {
+  return !step.keeps && !isConfirm(step);
+}
+
+/** The most calls that a step with `until` makes, if none of them fails. */
+export function mostPolls({ every_ms, within_ms }: NonNullable<ManifestStep['until']>): number {
+  return Math.ceil(within_ms / every_ms) + 1;
+}
+
+/** For each module that has one, the latest `not_before` of itself and all that it depends on. */
+export function earliestStarts({ modules }: Pick<Manifest, 'modules'>): Map<string, string> {
+  const starts = new Map<string, string>();
+  for (const { id, depends_on, not_before } of modules) {
+    const times = [not_before, ...depends_on.map((other) => starts.get(other))].filter((time) => time !== undefined);
+    const latest = times.sort().at(-1);
+    if (latest) starts.set(id, latest);
+  }
+  return starts;
+}
 
 /** The step as its capsule names it. */
 export function nameOf(step: Pick<ManifestStep, 'id' | 'group'>): string {

@@ -5,7 +5,7 @@ import { own, type Json, type JsonObject } from '../json.js';
 import { schemaFaults } from '../tool-schema.js';
 import type { Tool, Toolbox } from '../tool.js';
 import { suggestion } from '../wording.js';
-import type { Call, Notice } from './manifest.js';
+import { CONFIRM, type Call, type Notice } from './manifest.js';
 
 /** What stands in for a tool that cannot be found. A manifest that holds it has a problem, and is never approved. */
 const MISSING = {
@@ -16,6 +16,12 @@ const MISSING = {
   cost: 0,
   tokens: 0,
 } as const;
+
+/** What a confirm step has in place of a call. Asking again harms nothing. */
+export function confirmCall(args: JsonObject): Call {
+  const harmless = { effect: 'read', effect_declared: true, repeatable: true } as const;
+  return { tool: CONFIRM, args, tool_hash: '', ...MISSING, ...harmless };
+}
 
 const MOST_NOTICES = 100;
 
@@ -55,7 +61,17 @@ export class Pins {
     for (const fault of schemaFaults(tool.input_schema, args, { allowLate: true })) {
       this.problems.add('invalid_arguments', `${where}: ${name} would refuse its arguments: ${fault}`);
     }
-    const { hash: tool_hash, effect, effect_declared, repeatable, unattended, built_in, cost, tokens } = tool;
+    const {
+      hash: tool_hash,
+      effect,
+      effect_declared,
+      repeatable,
+      unattended,
+      built_in,
+      cost,
+      tokens,
+      task_queue,
+    } = tool;
     const conditions = [tool.fail_when && bind(Template.around(tool.fail_when), {}), failWhen].flatMap(
       (one) => one ?? [],
     );
@@ -71,6 +87,7 @@ export class Pins {
       built_in,
       cost,
       tokens,
+      task_queue,
       fail_when,
     };
   }

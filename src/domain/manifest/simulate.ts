@@ -1,5 +1,5 @@
 import { contract, sortGraph } from '../graph.js';
-import { graphOf, nameOf, type Manifest, type ManifestStep } from './manifest.js';
+import { graphOf, makesCall, nameOf, type Manifest, type ManifestStep } from './manifest.js';
 
 export interface Duration {
   /** Null where no tool of the plan has been timed. */
@@ -11,7 +11,7 @@ export interface Duration {
 
 /** How long the run should take: its longest chain of calls, or longer where the bound on parallel steps holds it up. */
 export function simulate(manifest: Manifest, timings: ReadonlyMap<string, number>, parallelSteps: number): Duration {
-  const calls = new Map(manifest.steps.filter(({ keeps }) => !keeps).map((step) => [step.id, step]));
+  const calls = new Map(manifest.steps.filter(makesCall).map((step) => [step.id, step]));
   const tools = [...new Set([...calls.values()].map(({ tool }) => tool))];
   const untimed_tools = tools.filter((tool) => !timings.has(tool));
   if (tools.length > 0 && untimed_tools.length === tools.length)

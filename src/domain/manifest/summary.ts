@@ -1,9 +1,10 @@
+import { formatDuration } from '../duration.js';
 import { isLate, isSecret } from '../expressions/markers.js';
 import { stepsRead } from '../expressions/late-values.js';
 import type { Verdict } from '../gate/policy.js';
 import { isObject, type Json } from '../json.js';
 import { counted, listed, visible } from '../wording.js';
-import type { Call, Manifest, ManifestStep } from './manifest.js';
+import { isConfirm, makesCall, mostPolls, type Call, type Manifest, type ManifestStep } from './manifest.js';
 
 const MOST_STEPS = 100;
 const MOST_CHARACTERS = 300;
@@ -13,6 +14,7 @@ const SECTIONS: [mark: string, heading: string, holds: (step: ManifestStep) => b
   ['-', 'May delete or overwrite', ({ effect, effect_declared }) => effect === 'destructive' && effect_declared],
   ['?', 'Effect not declared by the tool, so treated as destructive', ({ effect }) => effect === 'destructive'],
   ['+', 'Creates or changes', ({ effect }) => effect === 'write'],
+  ['!', 'Waits until an approver agrees', isConfirm],
   ['=', 'Only reads', () => true],
 ];
 
@@ -20,7 +22,10 @@ const SECTIONS: [mark: string, heading: string, holds: (step: ManifestStep) => b
 export function summarise(manifest: Manifest, verdict: Verdict): string {
   const calls = manifest.steps.filter(({ keeps }) => !keeps);
   const lines = [
-    `This ${manifest.action === 'amend' ? 'amendment' : manifest.action} makes ${counted(calls.length, 'call')}.`,
+    `This ${manifest.action === 'amend' ? 'amendment' : manifest.action} makes ${counted(calls.filter(makesCall).length, 'call')}.`,
+    ...manifest.modules.flatMap(({ id, not_before }) =>
+      not_before ? `${id}, and what depends on it, starts no earlier than ${not_before}.` : [],
+    ),
   ];
   const shown = new Set<ManifestStep>();
   for (const [mark, heading, holds] of SECTIONS) {
@@ -54,7 +59,21 @@ export function summarise(manifest: Manifest, verdict: Verdict): string {
 }
 
 function describe(step: ManifestStep, mark: string): string[] {
-  const { id, tool, args, module, when, replaces, only_if_changed, on_failure, undo, reconcile } = step;
+  const {
+    id,
+    tool,
+    args,
+    module,
+    when,
+    replaces,
+    only_if_changed,
+    on_failure,
+    undo,
+    reconcile,
+    until,
+    respond,
+    task_queue,
+  } = step;
   const inOneLine = (call: Call): string => `${call.tool} ${clip(show(call.args, module))}`;
   const notes = [
     isLate(when) && `only if ${when.$later}, which is decided during the run`,
@@ -62,6 +81,9 @@ function describe(step: ManifestStep, mark: string): string[] {
     only_if_changed && `only if ${only_if_changed} turns out to differ`,
     on_failure === 'undo' && 'if it fails, what this run made is undone with no further approval',
     on_failure === 'continue' && 'if it fails, the run goes on',
+    until && describeWait(until, step.cost),
+    respond && `if the server asks for input, answers ${clip(show(respond, module))}`,
+    task_queue && `run by a worker of the task queue ${task_queue}`,
     reconcile && `after a lost answer, checks with ${inOneLine(reconcile)}`,
     undo && `undone by ${inOneLine(undo)}`,
   ];
@@ -70,6 +92,12 @@ function describe(step: ManifestStep, mark: string): string[] {
     ...Object.entries(args).map(([name, value]) => `      ${name}: ${clip(show(value, module))}`),
     ...notes.flatMap((note) => (note ? [`      (${note})`] : [])),
   ];
+}
+
+function describeWait(until: NonNullable<ManifestStep['until']>, cost: number): string {
+  const condition = isLate(until.when) ? until.when.$later : JSON.stringify(until.when);
+  const pace = `every ${formatDuration(until.every_ms)} for at most ${formatDuration(until.within_ms)}`;
+  return `called until ${condition}, ${pace}: up to ${mostPolls(until)} calls${cost > 0 ? `, at a cost of ${cost} each` : ''}`;
 }
 
 function show(value: Json, module: string): string {

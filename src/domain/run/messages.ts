@@ -13,6 +13,8 @@ export interface DueStep {
   id: string;
   title: string;
   wait_ms?: number;
+  /** Where it is not the workflow's own. */
+  task_queue?: string;
 }
 
 /** What an activity found or left behind. */

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { formatDuration } from '../duration.js';
 import type { Json } from '../json.js';
 import type { ManifestStep } from '../manifest/manifest.js';
-import type { StepState } from './states.js';
+import type { Delay, StepState } from './states.js';
 import type { ToolFile } from './tool-file.js';
 
 export const StepError = z.object({ code: z.string(), message: z.string() });
@@ -9,12 +10,14 @@ export type StepError = z.infer<typeof StepError>;
 
 /** The tool ran, and its reply could not be used. */
 export function hasRun({ code }: StepError): boolean {
-  return code === 'result_too_large' || code === 'invalid_result';
+  return code === 'result_too_large' || code === 'invalid_result' || code === 'input_refused';
 }
 
 /** What became of one try. */
 export type Outcome =
   | { kind: 'result'; payload: Json; files?: ToolFile[] }
+  /** The result does not meet the step's `until`. `said`: the start of it. */
+  | { kind: 'not_yet'; said: string; result_hash: string }
   /** The tool said that it failed. */
   | { kind: 'error'; error: StepError; files?: ToolFile[] }
   /** The tool ran, and its reply cannot be used. */
@@ -41,12 +44,18 @@ export interface Tries {
   unsentSince?: number;
   /** Until when the last call can land, in epoch ms. */
   landsBy?: number;
+  /** The last call asked for input, which stopped its clock. */
+  hasAsked?: boolean;
+  /** When its `until` runs out, in epoch ms. */
+  pollsUntil?: number;
 }
 
 export const NO_TRIES: Tries = { errors: 0, losses: 0, inDoubt: false };
 
 export interface Circumstances {
-  step: Pick<ManifestStep, 'effect' | 'repeatable' | 'retry' | 'on_failure'> & { reconcile?: object };
+  step: Pick<ManifestStep, 'effect' | 'repeatable' | 'retry' | 'on_failure' | 'timeout_ms' | 'until'> & {
+    reconcile?: object;
+  };
   state: StepState;
   tries: Tries;
   now: number;
@@ -60,6 +69,7 @@ export interface Move {
   tries: Tries;
   error?: StepError;
   waitMs?: number;
+  waitsFor?: Delay;
 }
 
 /** How often a call is made again after a lost answer, where that is safe. */
@@ -75,6 +85,8 @@ export function nextMove(outcome: Outcome, circumstances: Circumstances): Move {
   switch (outcome.kind) {
     case 'result':
       return { state: 'completed', tries: { ...tries, inDoubt: false } };
+    case 'not_yet':
+      return afterPoll(outcome.said, at);
     case 'unusable':
       return failure(outcome.error, { ...at, tries: { ...tries, inDoubt: false } });
     case 'refused':
@@ -88,8 +100,10 @@ export function nextMove(outcome: Outcome, circumstances: Circumstances): Move {
     }
     case 'unsent':
       return afterUnsent(outcome.why, outcome.retryAfterMs ?? 0, at);
-    case 'lost':
-      return afterLoss(outcome.why, { ...at, tries: outcome.hasEnded ? { ...tries, landsBy: now } : tries });
+    case 'lost': {
+      const landsBy = outcome.hasEnded ? now : tries.hasAsked ? now + step.timeout_ms : tries.landsBy;
+      return afterLoss(outcome.why, { ...at, tries: { ...tries, landsBy } });
+    }
     case 'not_done': {
       const remaining = (tries.landsBy ?? now) - now;
       if (!outcome.isFinal)
@@ -107,6 +121,17 @@ export function nextMove(outcome: Outcome, circumstances: Circumstances): Move {
     case 'stopped':
       return stopped(at);
   }
+}
+
+/** The last poll is made as the time runs out. A poll that is answered forgives the errors before it. */
+function afterPoll(said: string, at: Circumstances): Move {
+  const { every_ms = 0, within_ms = 0 } = at.step.until ?? {};
+  const tries = { ...NO_TRIES, pollsUntil: at.tries.pollsUntil ?? at.now + within_ms };
+  if (at.isStopping) return stopped({ ...at, tries });
+  const remaining = tries.pollsUntil - at.now;
+  if (remaining > 0) return { state: 'ready', tries, waitMs: Math.min(every_ms, remaining), waitsFor: 'condition' };
+  const message = `its "until" did not hold within ${formatDuration(within_ms)}. The last result: ${said}`;
+  return failure({ code: 'until_expired', message }, { ...at, tries });
 }
 
 function afterLoss(why: string, at: Circumstances): Move {

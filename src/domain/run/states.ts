@@ -39,9 +39,13 @@ export const STEP_TRANSITIONS = {
   /** Something that it depends on has not finished. */
   blocked: ['ready', 'cancelled'],
   /** It may be claimed, perhaps after a backoff. A late answer can still complete it. */
-  ready: ['running', 'checking', 'unknown', 'completed', 'skipped', 'cancelled', ...FAILURES],
+  ready: ['running', 'waiting', 'checking', 'unknown', 'completed', 'skipped', 'cancelled', ...FAILURES],
   /** A worker has claimed it, so its call may have been sent. */
-  running: ['ready', 'checking', 'unknown', 'completed', 'cancelled', ...FAILURES],
+  running: ['asking', 'ready', 'checking', 'unknown', 'completed', 'cancelled', ...FAILURES],
+  /** Its call is open, and its server waits for a person's answer. */
+  asking: ['running', 'ready', 'checking', 'unknown', 'completed', 'cancelled', ...FAILURES],
+  /** A confirm that waits for an approver. */
+  waiting: ['completed', 'failed', 'cancelled'],
   /** `reconcile` is asked whether the call took effect. */
   checking: ['ready', 'unknown', 'completed', 'cancelled', ...FAILURES],
   /** Nobody knows whether the call took effect. Only a person or a late answer moves it. */
@@ -76,6 +80,8 @@ export const STEP_STATUS = {
   blocked: 'pending',
   ready: 'pending',
   running: 'running',
+  asking: 'waiting',
+  waiting: 'waiting',
   checking: 'running',
   unknown: 'unknown',
   paused: 'failed',
@@ -89,10 +95,20 @@ export const STEP_STATUS = {
 
 /** A worker has something to do for it. */
 export const ACTIVE: readonly StepState[] = ['ready', 'running', 'checking'];
+/** A worker holds its call open. */
+export const IN_CALL: readonly StepState[] = ['running', 'asking'];
+/** The workflow gives it to a worker. */
+export const DISPATCHED: readonly StepState[] = [...ACTIVE, 'asking'];
+/** It has put a question to a person. */
+export const QUESTIONING: readonly StepState[] = ['waiting', 'asking'];
 /** It waits for a person. */
-export const HELD: readonly StepState[] = ['unknown', 'paused'];
+export const HELD: readonly StepState[] = [...QUESTIONING, 'unknown', 'paused'];
 /** What depends on it may go on. */
 export const PASSED: readonly StepState[] = ['completed', 'skipped', 'tolerated'];
+
+/** Why a step that could otherwise go on does not. */
+export const DELAYS = ['time', 'condition', 'rate_limit', 'worker'] as const;
+export type Delay = (typeof DELAYS)[number];
 
 /** Throws for a move that the table does not have. Staying in a state is no move. */
 export function assertMove<State extends string>(table: Record<State, readonly State[]>, from: State, to: State): void {

@@ -4,7 +4,9 @@ import type { Json, JsonObject } from '../../domain/json.js';
 import type { Action, Call, ManifestStep } from '../../domain/manifest/manifest.js';
 import type { StepError, Tries } from '../../domain/run/one-step.js';
 import type { Counts, Goal } from '../../domain/run/outlook.js';
-import type { StepState } from '../../domain/run/states.js';
+import type { Progress } from '../../domain/run/progress.js';
+import type { InputReply, StepQuestion } from '../../domain/run/question.js';
+import type { Delay, StepState } from '../../domain/run/states.js';
 import { PlanPart } from './plan-part.js';
 
 export type RunOutcome = 'completed' | 'failed' | 'cancelled' | 'undone';
@@ -47,7 +49,7 @@ export class RunRow extends PlanPart {
 @Entity('project_plan_tasks')
 @Index('project_plan_tasks_by_name', ['plan_id', 'run', 'name'])
 @Index('project_plan_tasks_open', ['plan_id', 'run', 'state'], {
-  where: "state IN ('ready', 'running', 'checking', 'unknown', 'paused', 'failed')",
+  where: "state IN ('ready', 'running', 'checking', 'asking', 'waiting', 'unknown', 'paused', 'failed')",
 })
 @Index('project_plan_tasks_by_effect', ['plan_id', 'effect_id'], { where: 'effect_id IS NOT NULL' })
 export class TaskRow extends PlanPart {
@@ -70,6 +72,15 @@ export class TaskRow extends PlanPart {
   /** The last claim whose outcome is recorded, so that recording is safe to repeat. */
   @Column('uuid', { nullable: true }) answered_claim!: string | null;
   @Column('timestamptz', { nullable: true }) not_before!: Date | null;
+  @Column('text', { nullable: true }) waits_for!: Delay | null;
+  /** Of the call that it makes next; null for the workflow's own. */
+  @Column('text', { nullable: true }) task_queue!: string | null;
+  /** The last that it put to a person. */
+  @Column('json', { nullable: true, select: false }) question?: StepQuestion | null;
+  /** The answer to that, for the worker that holds the call. */
+  @Column('json', { nullable: true }) reply!: InputReply | null;
+  /** Of its latest call. It is off the chain, and written without the plan's lock. */
+  @Column('json', { nullable: true, select: false }) progress?: Progress | null;
   /** Who has asked for which resolution, where it takes several people. */
   @Column('json', { nullable: true }) votes!: Record<string, Approval[]> | null;
 
@@ -78,6 +89,8 @@ export class TaskRow extends PlanPart {
   @Column('integer') result_bytes!: number;
   @Column('json', { nullable: true }) error!: StepError | null;
   @Column('uuid', { nullable: true }) audit_id!: string | null;
+  /** The `step.started` of its latest call, which the tool was told. */
+  @Column('uuid', { nullable: true }) call_audit_id!: string | null;
 
   /** The effect that it made, or that an amendment kept for it. */
   @Column('text', { nullable: true }) effect_id!: string | null;

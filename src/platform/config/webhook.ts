@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { closed } from '../../domain/faults.js';
 import { WebAddress } from './web-address.js';
 
-const NOTIFICATION_TYPES = ['plan.awaiting_approval', 'plan.needs_attention', 'plan.ended'] as const;
+const NOTIFICATION_TYPES = ['plan.awaiting_approval', 'plan.needs_attention', 'step.waiting', 'plan.ended'] as const;
 export type NotificationType = (typeof NOTIFICATION_TYPES)[number];
 
 const HOW = 'must be "whsec_" and 24 or more random bytes in base64, such as whsec_$(openssl rand -base64 32)';
