@@ -34,3 +34,10 @@ export class AnswerUnusable extends CallFailure {
     return { 'launchgate/outcome': 'answer_unusable' };
   }
 }
+
+/** The innermost cause. Connecting to a name with several addresses fails with a code and no message. */
+export function reasonOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (error.cause) return reasonOf(error.cause);
+  return error.message || ((error as NodeJS.ErrnoException).code ?? error.name);
+}

@@ -2,7 +2,7 @@ import type { LookupFunction } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { Dispatcher } from 'undici';
 import { z } from 'zod';
-import { AnswerLost, AnswerUnusable, NeverSent } from './call-failures.js';
+import { AnswerLost, AnswerUnusable, NeverSent, reasonOf } from './call-failures.js';
 
 const MOST_BYTES = 4 * 2 ** 20;
 const MOST_REDIRECTS = 5;
@@ -56,11 +56,17 @@ export async function sendRequest(request: OutboundRequest): Promise<Answer> {
   }
 }
 
-/** A value as one segment of a path, whatever it holds. */
-export function pathSegment(value: string | number): string {
+/** A value as one segment of a path. Some proxies decode a path before they resolve it, so no encoded ".." passes. */
+export function pathSegment(value: string | number, name = 'a name'): string {
   const text = String(value);
-  if (/^\.{0,2}$/.test(text)) throw new Error(`"${text}" cannot be part of a path`);
+  if (text === '' || text.split(/[/\\]/).some((part) => part === '.' || part === '..'))
+    throw new Error(`${name} goes in a path, and so may not be empty, or have "." or ".." as a part`);
   return encodeURIComponent(text.toWellFormed());
+}
+
+/** Whether `sendRequest` throws for this status, instead of returning it. */
+export function meansNoAnswer(status: number): boolean {
+  return status === 429 || GATEWAY_GAVE_UP.includes(status);
 }
 
 /** A connection of its own shows for certain whether anything was sent: a pooled one may have just been closed. */
@@ -115,10 +121,4 @@ function rejectNonAnswer(what: string, { status, headers }: Omit<Answer, 'body'>
     throw new NeverSent(`${what} was turned away with HTTP ${status}`, Math.max(0, waitMs));
   }
   if (GATEWAY_GAVE_UP.includes(status)) throw new AnswerLost(`${what} got only a gateway's HTTP ${status}`);
-}
-
-/** Connecting to a name with several addresses fails with an error that has a code and no message. */
-function reasonOf(error: unknown): string {
-  const { message, code } = error as NodeJS.ErrnoException;
-  return message || (code ?? String(error));
 }
