@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { createOnce } from './host/data-dir.js';
 
 const GeneratedKeys = z.object({ admin_key: z.string(), secret_key: z.string() });
 export type GeneratedKeys = z.infer<typeof GeneratedKeys>;
@@ -25,15 +26,6 @@ export function generateKeys(dataDir: string): GeneratedKeys {
   const existing = readGeneratedKeys(dataDir);
   if (existing) return existing;
   const keys = { admin_key: newApiKey(), secret_key: randomBytes(32).toString('base64url') };
-  const draft = join(dataDir, `keys.${process.pid}.tmp`);
-  mkdirSync(dataDir, { recursive: true });
-  writeFileSync(draft, `${JSON.stringify(keys, null, 2)}\n`, { mode: 0o600, flush: true });
-  try {
-    linkSync(draft, join(dataDir, 'keys.json'));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-  } finally {
-    rmSync(draft);
-  }
+  createOnce(dataDir, 'keys.json', `${JSON.stringify(keys, null, 2)}\n`);
   return readGeneratedKeys(dataDir) ?? keys;
 }

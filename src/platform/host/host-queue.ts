@@ -1,30 +1,22 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createOnce } from './data-dir.js';
 import { errorCode } from './files.js';
 
 /**
  * The task queue of the workers that have this data folder. Its name is kept in the folder, so it follows the state
- * to another path or machine.
+ * to another path or machine. A folder that cannot be written holds no state, and has no queue.
  */
-export function hostQueue(dataDir: string): string {
+export function hostQueue(dataDir: string): string | undefined {
   const file = join(dataDir, 'host-queue');
-  if (!existsSync(file)) createOnce(dataDir, 'host-queue', `host-${randomBytes(8).toString('hex')}\n`);
+  try {
+    if (!existsSync(file)) createOnce(dataDir, 'host-queue', `host-${randomBytes(8).toString('hex')}\n`);
+  } catch (error) {
+    if (errorCode(error) === 'EROFS' || errorCode(error) === 'EACCES') return undefined;
+    throw error;
+  }
   const name = readFileSync(file, 'utf8').trim();
   if (name === '') throw new Error(`${file} is empty. Restore it, or delete it to get a new task queue.`);
   return name;
-}
-
-/** Of processes that start together, one writes the file, and none reads a part of it. */
-function createOnce(folder: string, name: string, text: string): void {
-  const draft = join(folder, `${name}.${randomBytes(8).toString('hex')}.tmp`);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(draft, text, { flush: true });
-  try {
-    linkSync(draft, join(folder, name));
-  } catch (error) {
-    if (errorCode(error) !== 'EEXIST') throw error;
-  } finally {
-    rmSync(draft);
-  }
 }
