@@ -6,6 +6,7 @@ const LAYERS = [
   ['calls', 'memory'],
   ['planner'],
   ['intake', 'approvals', 'runs', 'audit'],
+  ['sessions'],
   ['app'],
   ['cli'],
 ];

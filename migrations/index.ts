@@ -4,6 +4,8 @@ import { Memory1798329600000 } from './1798329600000-memory.js';
 import { Artifacts1798412400000 } from './1798412400000-artifacts.js';
 import { StepsThatWait1798416000000 } from './1798416000000-steps-that-wait.js';
 import { Servers1798419600000 } from './1798419600000-servers.js';
+import { Sessions1798430400000 } from './1798430400000-sessions.js';
+import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -13,4 +15,6 @@ export const MIGRATIONS = [
   Artifacts1798412400000,
   StepsThatWait1798416000000,
   Servers1798419600000,
+  Sessions1798430400000,
+  Diagrams1798434000000,
 ];

@@ -1,7 +1,9 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
+import type { AuditTrail } from './audit-trail.js';
 import type { MemoryStore } from './memory/store.js';
+import type { SessionStore } from './session-store.js';
 import type { ToolDatabase } from './tool-database.js';
 
 export interface BuiltInContext {
@@ -15,6 +17,8 @@ export interface BuiltInContext {
   /** Absent where tools are only listed. */
   database?: ToolDatabase;
   memory?: MemoryStore;
+  sessions?: SessionStore;
+  trail?: AuditTrail;
   /** The Temporal that runs this service's plans. */
   temporal?: { address: string; namespace: string; taskQueue: string };
 }

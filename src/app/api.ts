@@ -6,6 +6,7 @@ import { Tokens } from '../access/tokens.js';
 import { Approvals } from '../approvals/approvals.js';
 import { AuditSearch } from '../audit/search.js';
 import { webhookSubscriptions } from '../audit/webhooks.js';
+import { Resources } from '../calls/resources.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Analyzer } from '../intake/analyzer.js';
 import { Editor } from '../intake/editor.js';
@@ -22,6 +23,10 @@ import { PlanReader } from '../plans/plan-reader.js';
 import { repeat } from '../platform/timers.js';
 import { Resolver } from '../runs/resolver.js';
 import { RunControl } from '../runs/run-control.js';
+import { Conversation } from '../sessions/conversation.js';
+import { History } from '../sessions/history.js';
+import { Sessions } from '../sessions/sessions.js';
+import { Turns } from '../sessions/turns.js';
 import { CONTROLLERS } from './controllers.js';
 import type { Core } from './core.js';
 import { listen } from './http-server.js';
@@ -44,6 +49,13 @@ export async function startApi(
   const timings = new Timings(database);
   const approvals = new Approvals(plans, reviser, planner);
   const follower = new Follower(database, settings.databaseUrl, log);
+  const sessions = new Sessions(database);
+  const reader = new PlanReader(plans, config, settings.temporal, publicUrl);
+  const analyzer = new Analyzer(plans, chooser, planner, sessions);
+  const editor = new Editor(reviser, chooser, planner);
+  const control = new RunControl(plans);
+  const history = new History(sessions, reader);
+  const turns = new Turns(database, log);
   const services = [
     core,
     plans,
@@ -53,14 +65,18 @@ export async function startApi(
     approvals,
     follower,
     memories,
-    new PlanReader(plans, config, settings.temporal, publicUrl),
-    new Analyzer(plans, chooser, planner),
-    new Editor(reviser, chooser, planner),
+    reader,
+    analyzer,
+    editor,
     new Previews(plans, timings, config),
     new SavedCapsules(plans),
-    new RunControl(plans),
+    control,
     new Resolver(plans),
     new AuditSearch(database),
+    new Resources(registry, plans),
+    sessions,
+    history,
+    new Conversation({ sessions, turns, history, analyzer, editor, control, plans, reader, follower }),
   ];
   teardown.add(repeat('expiring plans', 5000, log, () => approvals.expireDue()));
   teardown.add(follower).start();

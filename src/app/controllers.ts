@@ -3,6 +3,7 @@ import { MeController } from '../access/me.controller.js';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { AuditController } from '../audit/audit.controller.js';
 import { ReceiptsController } from '../audit/receipts.controller.js';
+import { ResourcesController } from '../calls/resources.controller.js';
 import { CapsulesController } from '../catalog/capsules.controller.js';
 import { IntakeController } from '../intake/intake.controller.js';
 import { MemoryController } from '../memory/memory.controller.js';
@@ -12,6 +13,7 @@ import { PlansController } from '../plans/plans.controller.js';
 import { SecretsController } from '../plans/secrets.controller.js';
 import { ToolsController } from '../registry/tools.controller.js';
 import { RunsController } from '../runs/runs.controller.js';
+import { SessionsController } from '../sessions/sessions.controller.js';
 import { HealthController } from './health.controller.js';
 import { McpController } from './mcp.controller.js';
 
@@ -25,6 +27,8 @@ export const CONTROLLERS = [
   ArtifactsController,
   ReceiptsController,
   AuditController,
+  SessionsController,
+  ResourcesController,
   MemoryController,
   CapsulesController,
   ToolsController,

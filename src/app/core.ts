@@ -1,6 +1,7 @@
 import type { DataSource } from 'typeorm';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { builtInServers } from '../../tools/index.js';
+import { ToolAuditTrail } from '../audit/tool-trail.js';
 import { Embeddings } from '../memory/embeddings.js';
 import { Memories } from '../memory/memories.js';
 import { MemoryToolStore } from '../memory/tool-store.js';
@@ -14,6 +15,7 @@ import type { Logger } from '../platform/log.js';
 import type { Settings } from '../platform/settings.js';
 import { Temporal } from '../platform/temporal.js';
 import { Registry } from '../registry/registry.js';
+import { SessionToolStore } from '../sessions/tool-store.js';
 import { toolDatabase } from './tool-database.js';
 
 /** What the API and a worker both stand on. */
@@ -47,6 +49,8 @@ export class Core {
       log,
       database: toolDatabase(database),
       memory: new MemoryToolStore(this.memories),
+      sessions: new SessionToolStore(database),
+      trail: new ToolAuditTrail(database),
       temporal: settings.temporal,
     });
     this.registry = new Registry(config, this.builtIn);

@@ -4,8 +4,9 @@ import { MemoryRow, TimingRow } from '../memory/memory.rows.js';
 import { PLAN_TABLES } from '../plans/tables/index.js';
 import type { Schema } from '../platform/database.js';
 import { SERVER_TABLES } from '../registry/server.rows.js';
+import { MessageRow, SessionRow } from '../sessions/session.rows.js';
 
 export const SCHEMA: Schema = {
-  entities: [...PLAN_TABLES, ApiKeyRow, MemoryRow, TimingRow, ...SERVER_TABLES],
+  entities: [...PLAN_TABLES, ApiKeyRow, MemoryRow, TimingRow, SessionRow, MessageRow, ...SERVER_TABLES],
   migrations: MIGRATIONS,
 };

@@ -21,6 +21,11 @@ export interface RequestHeaders {
   traceparent?: string;
 }
 
+export interface SessionOwners {
+  /** False for an id that names no session. Refuses someone else's session. */
+  isOwn(actor: Principal, id: string): Promise<boolean>;
+}
+
 export function assertKeyFits({ idempotencyKey = '' }: RequestHeaders): void {
   if (idempotencyKey.length > 255)
     throw new Refusal('invalid_request', 'Idempotency-Key may have at most 255 characters.');
@@ -32,6 +37,7 @@ export class Analyzer {
     private readonly plans: Plans,
     private readonly chooser: CapsuleChooser,
     private readonly planner: Planner,
+    private readonly sessions: SessionOwners,
   ) {}
 
   /** Returns the plan's id. */
@@ -43,6 +49,7 @@ export class Analyzer {
   ): Promise<string> {
     assertKeyFits(headers);
     const plan = this.newPlan(actor, request, headers);
+    plan.in_session = plan.session_id !== null && (await this.sessions.isOwn(actor, plan.session_id));
     const earlier = await this.madeBefore(plan, request);
     if (earlier) return earlier;
 
@@ -117,6 +124,7 @@ export class Analyzer {
       trace_id: traceIdOf(traceparent),
       prompt: request.prompt,
       session_id: request.session_id ?? null,
+      in_session: false,
       persona: request.persona ?? null,
       metadata: request.metadata ?? {},
       idempotency_key: idempotencyKey || null,

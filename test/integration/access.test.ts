@@ -65,6 +65,7 @@ describe('every route in the OpenAPI document', () => {
       number: 1,
       reference: plan.outputs.id.$secret,
       key_id: key.id,
+      session_id: (await owner.ok('POST', '/v1/sessions', { title: 'Of the walled tenant' })).session_id,
       memory_id: (await owner.ok('POST', '/v1/memory', { text: 'A note of the walled tenant.' })).id,
     };
   });

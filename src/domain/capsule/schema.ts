@@ -153,6 +153,7 @@ export const CapsuleFile = closed({
   keywords: z.array(z.coerce.string()).default([]),
   examples: z.array(z.string()).default([]),
   patterns: z.array(z.string().min(1)).max(20).optional(),
+  follows: Id.optional(),
   internal: z.boolean().default(false),
   access: closed({ request: z.array(z.string()).optional(), read: z.array(z.string()).optional() }).optional(),
   intake_schema: z.array(Question).default([]),

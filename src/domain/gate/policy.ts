@@ -43,6 +43,7 @@ export const Policy = closed({
     .default(1),
   self_approval: z.boolean().default(true),
   rules: z.array(Rule).default([]),
+  auto_approve_sessions: z.boolean().default(true),
   require_policy_headers: z.boolean().default(false),
   expires_after: durationSchema('365d').default('7d'),
 });
@@ -59,11 +60,12 @@ export type Verdict = z.infer<typeof Verdict>;
 export interface Requested {
   requester: string;
   persona: string | null;
+  in_session: boolean;
 }
 
 /** Of what can change a verdict, and nothing else, so that a new setting does not void approvals. */
-export function policyHash({ approvals, self_approval, rules }: Policy): string {
-  return digestOf({ approvals, self_approval, rules });
+export function policyHash({ approvals, self_approval, rules, auto_approve_sessions }: Policy): string {
+  return digestOf({ approvals, self_approval, rules, ...(!auto_approve_sessions && { auto_approve_sessions }) });
 }
 
 /** Every call that approving this manifest lets run with no further approval. */
@@ -109,6 +111,10 @@ export function judge(policy: Policy, manifest: Manifest, requested: Requested):
       reasons: asking.map((rule) => `${because(rule)}: ${whom(rule)}`),
     };
   }
+
+  const isHarmless = calls.every(({ built_in, unattended }) => built_in && unattended);
+  if (requested.in_session && policy.auto_approve_sessions && isHarmless)
+    return { ...verdict('auto_approve', ["a session's plan that calls only built-in, unattended tools"]), required: 0 };
 
   const automatic = matched.find(({ then }) => then === 'auto_approve');
   if (!automatic) return verdict('ask', []);

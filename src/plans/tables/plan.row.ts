@@ -22,6 +22,8 @@ export class PlanRow {
   @Column('text') tenant!: string;
   @Column('text') requester!: string;
   @Column('text', { nullable: true }) session_id!: string | null;
+  /** `session_id` names a session of its requester, and is no mere label. */
+  @Column('boolean', { default: false }) in_session!: boolean;
   @Column('text', { nullable: true }) persona!: string | null;
   @Column('text') trace_id!: string;
   @Column('text', { select: false }) prompt?: string;
