@@ -53,7 +53,7 @@ export class Core {
       trail: new ToolAuditTrail(database),
       temporal: settings.temporal,
     });
-    this.registry = new Registry(config, this.builtIn);
+    this.registry = new Registry(config, this.builtIn, { database });
     this.temporal = new Temporal(settings.temporal, log);
   }
 }
