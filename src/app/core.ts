@@ -11,6 +11,7 @@ import { Signer } from '../plans/signer.js';
 import { Vault } from '../plans/vault.js';
 import { Cipher } from '../platform/cipher.js';
 import type { Config } from '../platform/config/load-config.js';
+import { hostQueue } from '../platform/host/host-queue.js';
 import type { Logger } from '../platform/log.js';
 import type { Settings } from '../platform/settings.js';
 import { Temporal } from '../platform/temporal.js';
@@ -22,6 +23,8 @@ import { toolDatabase } from './tool-database.js';
 export class Core {
   readonly plans: Plans;
   readonly registry: Registry;
+  /** Where the steps go that keep state in this data folder. */
+  readonly hostQueue?: string;
   readonly temporal: Temporal;
   readonly builtIn: readonly BuiltInServer[];
   readonly model?: Model;
@@ -53,7 +56,8 @@ export class Core {
       trail: new ToolAuditTrail(database),
       temporal: settings.temporal,
     });
-    this.registry = new Registry(config, this.builtIn, { database });
+    this.hostQueue = hostQueue(dataDir);
+    this.registry = new Registry(config, this.builtIn, { database, hostQueue: this.hostQueue });
     this.temporal = new Temporal(settings.temporal, log);
   }
 }

@@ -11,6 +11,8 @@ import { Teardown } from './teardown.js';
 export interface ServeOptions {
   api?: { host: string; port: number };
   worker: boolean;
+  /** What the worker polls, in place of the workflows' queue and its host's. */
+  taskQueues?: string[];
   migrate: boolean;
   configFile?: string;
   dataDir: string;
@@ -33,7 +35,8 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
     teardown.add(core.temporal);
     teardown.add(core.registry);
     teardown.add(new Waker(core.plans, core.temporal, log)).start();
-    if (worker) await (await import('./worker.js')).startWorker(core, teardown);
+    const queues = options.taskQueues ?? [settings.temporal.taskQueue, ...(core.hostQueue ? [core.hostQueue] : [])];
+    if (worker) await (await import('./worker.js')).startWorker(core, teardown, queues);
     if (api) await (await import('./api.js')).startApi(core, api, teardown);
     return teardown;
   } catch (error) {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import type { ServeOptions } from '../app/serve.js';
 import { portOption, untilStopSignal, withServingOptions, type ServingFlags } from './serving.js';
 
@@ -16,10 +16,21 @@ export function apiCommand(): Command {
 export function workerCommand(): Command {
   return withServingOptions(new Command('worker'))
     .description('run a worker, against DATABASE_URL and TEMPORAL_ADDRESS')
-    .action((flags: ServingFlags) => run(flags, { worker: true }));
+    .option('--task-queue <name>', 'run only the steps of this task queue; give it once for each queue', addQueue)
+    .action(({ taskQueue, ...flags }: ServingFlags & { taskQueue?: string[] }) =>
+      run(flags, { worker: true, taskQueues: taskQueue }),
+    );
 }
 
-async function run({ config, dataDir }: ServingFlags, role: Pick<ServeOptions, 'api' | 'worker'>): Promise<void> {
+function addQueue(name: string, queues: string[] = []): string[] {
+  if (name.trim() === '') throw new InvalidArgumentError('Give the `task_queue` of a server under mcpServers.');
+  return [...queues, name.trim()];
+}
+
+async function run(
+  { config, dataDir }: ServingFlags,
+  role: Pick<ServeOptions, 'api' | 'worker' | 'taskQueues'>,
+): Promise<void> {
   const stop = untilStopSignal();
   const { serve } = await import('../app/serve.js');
   const service = await serve({

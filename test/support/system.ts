@@ -95,8 +95,8 @@ export class System {
     this.info = JSON.parse(readFileSync(this.path('data', 'dev.json'), 'utf8'));
   }
 
-  startWorker(env = {}) {
-    return this.spawn([BIN, 'worker', ...this.flags()], 'worker ready', { ...this.addresses(), ...env });
+  startWorker(env = {}, flags = []) {
+    return this.spawn([BIN, 'worker', ...this.flags(), ...flags], 'worker ready', { ...this.addresses(), ...env });
   }
 
   /** The widget server over Streamable HTTP, at `http://127.0.0.1:PORT/mcp`. */
