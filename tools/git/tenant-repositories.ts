@@ -30,7 +30,8 @@ export class TenantRepositories {
     });
   }
 
-  private async exclusively<T>(name: string, work: (path: string) => Promise<T>): Promise<T> {
+  /** Runs `work` on the repository's folder, which may not exist yet, with no other call at work in it. */
+  async exclusively<T>(name: string, work: (path: string) => Promise<T>): Promise<T> {
     const folder = join(this.dataDir, 'repositories');
     await makeDataDir(this.dataDir);
     await mkdir(folder, { recursive: true, mode: 0o700 });
