@@ -7,6 +7,8 @@ import { Approvals } from '../approvals/approvals.js';
 import { AuditSearch } from '../audit/search.js';
 import { webhookSubscriptions } from '../audit/webhooks.js';
 import { Resources } from '../calls/resources.js';
+import { LookupCaller } from '../calls/lookup-caller.js';
+import { ToolCaller } from '../calls/tool-caller.js';
 import { Catalog } from '../catalog/catalog.js';
 import { Analyzer } from '../intake/analyzer.js';
 import { Editor } from '../intake/editor.js';
@@ -44,7 +46,16 @@ export async function startApi(
   const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const keys = new Keys(database, settings.adminKey);
   const chooser = new CapsuleChooser(catalog);
-  const planner = new Planner({ chooser, registry, recall: new Recall(database, memories), config, log, model });
+  const lookups = new LookupCaller(new ToolCaller(registry));
+  const planner = new Planner({
+    chooser,
+    registry,
+    lookups,
+    recall: new Recall(database, memories),
+    config,
+    log,
+    model,
+  });
   const reviser = new Reviser(plans);
   const timings = new Timings(database);
   const approvals = new Approvals(plans, reviser, planner);

@@ -4,6 +4,7 @@ import { closed } from './faults.js';
 import type { Spend } from './gate/budget.js';
 import type { Verdict } from './gate/policy.js';
 import type { Answer, Inputs, OpenQuestion } from './intake/answers.js';
+import type { LookupRecord } from './intake/lookup-sheet.js';
 import type { ModuleOutline } from './intake/module-outlines.js';
 import type { Estimate } from './manifest/estimate.js';
 import type { Action, Manifest, Notice } from './manifest/manifest.js';
@@ -56,6 +57,8 @@ export interface Basis {
   capsule: Capsule | null;
   capsule_text: string | null;
   inputs: Inputs;
+  /** By name, what the lookups found. */
+  lookups?: Record<string, LookupRecord>;
   /** Answers given before a capsule was chosen, encrypted: any of them may turn out to be a secret. */
   held?: { reference: string | null; accept_defaults: boolean };
   /** Lists of globs. A tool must match each list. */

@@ -11,7 +11,8 @@ import { Refusal } from '../domain/refusal.js';
 import { Mask } from '../domain/run/mask.js';
 import type { CapsuleChooser, Choice } from '../planner/choose-capsule.js';
 import type { Planner, Progress } from '../planner/planner.js';
-import { storeDraft, type Drafting } from '../plans/drafting.js';
+import type { Drafting } from '../plans/drafting.js';
+import { NewPlan } from '../plans/new-plan.js';
 import type { Plans } from '../plans/plans.js';
 import { PlanRow } from '../plans/tables/index.js';
 import type { AnalyzeRequest } from './requests.js';
@@ -70,6 +71,7 @@ export class Analyzer {
     plan.metadata = mask.value(plan.metadata ?? {}) as JsonObject;
     basis.notes &&= mask.text(basis.notes);
     const secrets = await this.plans.vault.secretsOf(this.plans.database.manager, plan);
+    const fresh = new NewPlan(this.plans, actor, plan, basis);
     const drafting: Drafting = {
       plan,
       basis,
@@ -77,13 +79,12 @@ export class Analyzer {
       serversUsed: {},
       doubtful: [],
       readHistory: () => Promise.resolve(NO_HISTORY),
+      aside: fresh.aside,
     };
     const edit = { choice, answers, accept_defaults };
-    const draft = await (edit.choice
-      ? this.planner.draft(drafting, edit)
-      : this.planner.plan(actor, drafting, edit, report));
+    const draft = edit.choice ? this.planner.draft(drafting, edit) : this.planner.plan(actor, drafting, edit, report);
     try {
-      await this.plans.create(actor, plan, (change) => storeDraft(change, draft, secrets));
+      await fresh.store(draft, secrets);
       return plan.id;
     } catch (error) {
       const isTwin = (error as { constraint?: string }).constraint === 'project_plans_idempotency';

@@ -6,6 +6,7 @@ import { Refusal } from '../domain/refusal.js';
 import { listed } from '../domain/wording.js';
 import { CAPSULE_QUESTION, type CapsuleChooser, type Choice } from '../planner/choose-capsule.js';
 import type { Planner } from '../planner/planner.js';
+import type { Edit } from '../planner/take-answers.js';
 import type { Drafting, Reviser } from '../plans/drafting.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import { RunLedger } from '../plans/run-ledger.js';
@@ -41,7 +42,11 @@ export class Editor {
         const choice =
           basis.capsule || named === undefined ? undefined : this.chooser.named(actor, named, 'invalid_answers');
         const answers = basis.capsule ? request.answers : others;
-        const draft = await this.planner.draft(as(actor, basis.action, drafting), { ...request, answers, choice });
+        const draft = await this.planner.draft(as(actor, basis.action, drafting), {
+          ...editOf(request),
+          answers,
+          choice,
+        });
         // Saying the same again changes nothing, and so voids no approval.
         return same([draft.basis, draft.outline], [basis, previous]) ? undefined : draft;
       },
@@ -55,7 +60,7 @@ export class Editor {
         assertHasRun(drafting.plan, 'amended');
         assertRevision(drafting.plan, request.revision);
         const choice = this.newCapsule(actor, drafting.basis, request);
-        return this.planner.draft(as(actor, 'amend', drafting), { ...request, choice, afresh: true });
+        return this.planner.draft(as(actor, 'amend', drafting), { ...editOf(request), choice, afresh: true });
       },
       before: (change) => endLastRun(change, 'the plan was amended'),
       reason: request.reason,
@@ -81,6 +86,10 @@ export class Editor {
       ]);
     return upgrade && capsule ? this.chooser.named(actor, capsule.id, 'unknown_capsule') : undefined;
   }
+}
+
+function editOf({ refresh_lookups, ...request }: IntakeRequest | AmendRequest): Edit {
+  return { ...request, repeat: refresh_lookups ? 'all' : 'failed' };
 }
 
 /** A key's limit on tools holds for whatever it edits, too. */

@@ -37,6 +37,7 @@ const Editing = {
   accept_defaults: AcceptDefaults.optional(),
   modules: z.array(ShortName).max(500).optional().describe('Manual mode: the ids of the modules to keep'),
   tools: z.record(ShortName, ShortName).optional().describe('Manual mode: a server for a kind of tool'),
+  refresh_lookups: z.boolean().optional().describe('Make every lookup again. One that failed is made again anyway'),
   revision: z.int().optional().describe('Refuse the request if the plan is at another revision'),
 };
 

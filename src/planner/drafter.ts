@@ -1,12 +1,18 @@
+import { randomBytes } from 'node:crypto';
+import type { LookupCaller } from '../calls/lookup-caller.js';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { splitTool, toolsNamed } from '../domain/capsule/structure.js';
-import type { Decision, Draft, Outline, ToolSuggestion } from '../domain/draft.js';
+import type { Basis, Decision, Draft, Outline, ToolSuggestion } from '../domain/draft.js';
+import { madeOn, problemsOf, stillFrozen } from '../domain/intake/lookup-records.js';
 import { outlineModules } from '../domain/intake/module-outlines.js';
+import type { Wizard } from '../domain/intake/wizard.js';
 import { mapValues, own } from '../domain/json.js';
 import { NO_HISTORY, resultsNeeded } from '../domain/manifest/amend.js';
 import { compile, type Compiled } from '../domain/manifest/compile.js';
 import { Pins } from '../domain/manifest/pin.js';
+import { RecentMap } from '../domain/recent-map.js';
 import { Refusal } from '../domain/refusal.js';
+import type { Toolbox } from '../domain/tool.js';
 import { listed } from '../domain/wording.js';
 import type { Recall } from '../memory/recall.js';
 import type { Drafting } from '../plans/drafting.js';
@@ -19,10 +25,22 @@ import { heldAnswers, takeAnswers, type Edit } from './take-answers.js';
 
 const NOTHING: Compiled = { modules: [], steps: [], joins: [], skipped: [], outputs: {} };
 
+interface Routes {
+  /** As the capsule names them. */
+  tools: string[];
+  toolbox: Toolbox;
+  suggestions: ToolSuggestion[];
+  /** By kind of tool. */
+  servers: Record<string, string>;
+}
+
+type Taken = { basis: Basis; wizard: Wizard };
+
 /** Checks what was proposed or edited against the capsule, the tools and the policy. It trusts no source. */
 export class Drafter {
   constructor(
     private readonly registry: Registry,
+    private readonly lookups: LookupCaller,
     private readonly recall: Recall,
     private readonly config: Config,
   ) {}
@@ -33,26 +51,18 @@ export class Drafter {
   }
 
   private async withCapsule(capsule: Capsule, drafting: Drafting, edit: Edit): Promise<Draft> {
-    const { plan, previous, serversUsed: used } = drafting;
+    const { plan } = drafting;
     const tenant = this.config.tenant(plan.tenant);
-    const { basis, wizard } = takeAnswers(capsule, drafting, edit, {
-      tenant,
-      ...(await this.recall.answers(plan, capsule)),
-    });
-    const objective = objectiveOf(capsule, wizard, plan.prompt);
-    const isUndo = basis.action === 'undo';
-
-    const tools = isUndo ? [] : toolsNamed(capsule.modules.filter(({ id }) => wizard.modules.get(id) !== 'absent'));
     const earlier = plan.run > 0 ? await drafting.readHistory() : NO_HISTORY;
     const undoServers = earlier.effects.flatMap(({ undo }) => (undo ? [splitTool(undo.tool)[0]] : []));
-    const toolbox = await this.registry.toolbox(plan.tenant, [...serversFor(capsule, tools), ...undoServers], {
-      afresh: edit.afresh,
-    });
-    const credentialsOf = (server: string): string[] => this.registry.credentialsOf(server);
-    const suggestions = isUndo
-      ? (previous?.tool_suggestions ?? [])
-      : bindTools({ capsule, tools, toolbox, chosen: basis.inputs.tools, used, credentialsOf });
-    const servers = Object.fromEntries(suggestions.map(({ type, chosen, preferred }) => [type, chosen ?? preferred]));
+    const { basis, wizard, tools, toolbox, suggestions, servers } = await this.intake(
+      capsule,
+      drafting,
+      edit,
+      undoServers,
+    );
+    const objective = objectiveOf(capsule, wizard, plan.prompt);
+    const isUndo = basis.action === 'undo';
     const pins = new Pins(toolbox, servers);
 
     const answers = Object.fromEntries(wizard.answers);
@@ -94,11 +104,64 @@ export class Drafter {
       risks: isUndo
         ? []
         : [...risksOf(capsule, tenant.risks, wizard, suggestions), ...(await this.recall.risks(plan, capsule, called))],
-      problems: [...(isUndo ? [] : wizard.problems), ...pins.problems.list()],
+      problems: isUndo ? pins.problems.list() : problemsOf(wizard, pins.problems.list()),
       warnings: [...warnings, ...wizard.warnings, ...pins.warnings.list()],
       decisions: [...decisions, ...suggestions.map(routingOf), ...(reviewed ? [reviewed.decision] : [])],
     };
     return { basis, outline, manifest: reviewed?.manifest ?? null };
+  }
+
+  /** Takes the answers, makes the lookups that they call for, and takes them again, until no lookup is wanted. */
+  private async intake(
+    capsule: Capsule,
+    drafting: Drafting,
+    edit: Edit,
+    undoServers: string[],
+  ): Promise<Taken & Routes> {
+    const { plan, basis } = drafting;
+    const isUndo = basis.action === 'undo';
+    // The same in every pass, since a lookup may be given one.
+    const generated = new RecentMap<string, string>(Infinity);
+    const sources = {
+      tenant: this.config.tenant(plan.tenant),
+      ...(await this.recall.answers(plan, capsule)),
+      generate: (id: string) => generated.obtain(id, () => randomBytes(24).toString('base64url')),
+    };
+    let looked = isUndo ? (basis.lookups ?? {}) : stillFrozen(basis.lookups ?? {}, edit.repeat);
+    for (let isFirst = true; ; isFirst = false) {
+      const taken = takeAnswers(capsule, drafting, edit, { ...sources, looked });
+      const routes = await this.route(capsule, drafting, taken, undoServers, isFirst && edit.afresh);
+      const kept = isFirst ? madeOn(routes.servers, looked) : looked;
+      const { wanted } = taken.wizard.lookups;
+      const hasDropped = Object.keys(kept).length < Object.keys(looked).length;
+      if (isUndo || (wanted.length === 0 && !hasDropped)) return { ...taken, ...routes };
+
+      const made = (hasDropped ? [] : wanted).map(async (each) => {
+        const pins = new Pins(routes.toolbox, routes.servers);
+        return [each.name, await this.lookups.make({ drafting, capsule, wanted: each, pins })] as const;
+      });
+      looked = { ...kept, ...Object.fromEntries(await Promise.all(made)) };
+    }
+  }
+
+  private async route(
+    capsule: Capsule,
+    { plan, previous, serversUsed: used }: Drafting,
+    { basis, wizard }: Taken,
+    undoServers: string[],
+    afresh?: boolean,
+  ): Promise<Routes> {
+    const isUndo = basis.action === 'undo';
+    const tools = isUndo ? [] : toolsNamed(capsule.modules.filter(({ id }) => wizard.modules.get(id) !== 'absent'));
+    const toolbox = await this.registry.toolbox(plan.tenant, [...serversFor(capsule, tools), ...undoServers], {
+      afresh,
+    });
+    const credentialsOf = (server: string): string[] => this.registry.credentialsOf(server);
+    const suggestions = isUndo
+      ? (previous?.tool_suggestions ?? [])
+      : bindTools({ capsule, tools, toolbox, chosen: basis.inputs.tools, used, credentialsOf });
+    const servers = Object.fromEntries(suggestions.map(({ type, chosen, preferred }) => [type, chosen ?? preferred]));
+    return { tools, toolbox, suggestions, servers };
   }
 }
 

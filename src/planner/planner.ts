@@ -1,3 +1,4 @@
+import type { LookupCaller } from '../calls/lookup-caller.js';
 import type { Draft } from '../domain/draft.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
@@ -22,20 +23,21 @@ export interface Progress {
 export interface PlannerParts {
   chooser: CapsuleChooser;
   registry: Registry;
+  lookups: LookupCaller;
   recall: Recall;
   config: Config;
   log: Logger;
   model?: Model;
 }
 
-/** The one place where anything is guessed. It stores nothing, calls no tool, and has no say in approval. */
+/** The one place where anything is guessed. It stores no draft, has only lookups made, and has no say in approval. */
 export class Planner {
   private readonly proposer: Proposer;
   private readonly drafter: Drafter;
 
   constructor(private readonly parts: PlannerParts) {
     this.proposer = new Proposer(parts.chooser);
-    this.drafter = new Drafter(parts.registry, parts.recall, parts.config);
+    this.drafter = new Drafter(parts.registry, parts.lookups, parts.recall, parts.config);
   }
 
   /** The next draft of a plan whose capsule is known, or named by the edit. */

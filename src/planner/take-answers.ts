@@ -1,8 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { INLINE, type Capsule } from '../domain/capsule/schema.js';
 import type { Basis } from '../domain/draft.js';
 import { escapeMarkers } from '../domain/expressions/markers.js';
 import { metered } from '../domain/expressions/meter.js';
+import type { LookupRecords, Repeat } from '../domain/intake/lookup-records.js';
 import { confirmationOf } from '../domain/intake/module-outlines.js';
 import { checkSelection, selectionWithout } from '../domain/intake/selection.js';
 import { Wizard, type Offer } from '../domain/intake/wizard.js';
@@ -27,12 +27,16 @@ export interface Edit {
   confirm?: string[];
   /** Read every tool list again. */
   afresh?: boolean;
+  repeat?: Repeat;
 }
 
 export interface Sources {
   tenant: TenantConfig;
   session: JsonObject;
   memory: JsonObject;
+  looked: LookupRecords;
+  /** The value of a generated secret. */
+  generate: (questionId: string) => string;
 }
 
 export function heldAnswers({ basis, secrets }: Drafting): JsonObject {
@@ -87,14 +91,17 @@ export function takeAnswers(
         requester: plan.requester,
         created_at: plan.created_at.toISOString(),
       },
-      secrets: { seal: secrets.seal, generate: () => randomBytes(24).toString('base64url') },
+      looked: sources.looked,
+      secrets: { seal: secrets.seal, generate: sources.generate },
     });
   });
   if (wizard.errors.length > 0) throw Refusal.ofFields('invalid_answers', wizard.errors);
 
+  // A lookup that is still wanted may settle a module's questions; this is called again once it is made.
+  const confirming = wizard.lookups.wanted.length > 0 ? [] : (edit.confirm ?? []);
   const confirmed = {
     ...inputs.confirmed,
-    ...Object.fromEntries((edit.confirm ?? []).map((id) => [id, confirm(id, capsule, wizard)])),
+    ...Object.fromEntries(confirming.map((id) => [id, confirm(id, capsule, wizard)])),
   };
   const capsule_text = edit.choice?.entry?.text ?? basis.capsule_text;
   return {
@@ -103,6 +110,7 @@ export function takeAnswers(
       ...basis,
       capsule,
       capsule_text,
+      lookups: Object.keys(sources.looked).length > 0 ? sources.looked : undefined,
       inputs: { ...inputs, answers: Object.fromEntries(wizard.stored), confirmed },
     },
   };

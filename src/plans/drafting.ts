@@ -1,3 +1,4 @@
+import type { Capsule } from '../domain/capsule/schema.js';
 import type { Basis, Draft, Outline } from '../domain/draft.js';
 import { NOTHING_SPENT, plus } from '../domain/gate/budget.js';
 import type { History } from '../domain/manifest/amend.js';
@@ -23,6 +24,8 @@ export interface Drafting {
   /** Steps of the last run that count as not done, although their tool may have acted. */
   doubtful: string[];
   readHistory(withResults?: ReadonlySet<string>): Promise<History>;
+  /** Commits the record of a lookup at once, whatever becomes of the draft. */
+  aside: <T>(capsule: Capsule, work: (change: PlanChange) => T) => Promise<T>;
 }
 
 export interface Revising {
@@ -51,7 +54,7 @@ export class Reviser {
   }
 
   private async tryOnce(actor: Principal, id: string, revising: Revising): Promise<boolean> {
-    const drafting = await this.read(actor, id);
+    const drafting = await this.read(actor, id, revising.author);
     const draft = await revising.draft(drafting);
     if (!draft) return true;
     return this.plans.change(revising.author ?? actor, id, async (change) => {
@@ -62,23 +65,40 @@ export class Reviser {
     });
   }
 
-  private read(actor: Principal, id: string): Promise<Drafting> {
+  private read(actor: Principal, id: string, author: Changer = actor): Promise<Drafting> {
     return this.plans.read(actor, id, async (plan, sql) => {
       const [row] = await sql.query<{ prompt: string }[]>('SELECT prompt FROM project_plans WHERE id = $1', [plan.id]);
       const { basis, outline } = await readRevision(sql, plan.id, plan.revision, 'basis', 'outline');
       const [run] = await sql.findBy(RunRow, { plan_id: plan.id, number: plan.run });
       const used = run ? (await readRevision(sql, plan.id, run.revision, 'outline')).outline.tool_suggestions : [];
+      const seen = { ...plan, prompt: row?.prompt ?? '' };
       return {
-        plan: { ...plan, prompt: row?.prompt ?? '' },
+        plan: seen,
         basis,
         previous: outline,
         secrets: await this.plans.vault.secretsOf(sql, plan),
         serversUsed: Object.fromEntries(used.flatMap(({ type, chosen }) => (chosen ? [[type, chosen]] : []))),
         doubtful: run ? await readDoubtful(sql, plan.id, run.number) : [],
         readHistory: (withResults) => readHistory(this.plans.database.manager, plan.id, withResults),
+        aside: (_, work) => changeAside(this.plans, author, seen, work),
       };
     });
   }
+}
+
+/** A change that drafting itself makes. It moves `seen` along, so that it does not count as someone else's. */
+export function changeAside<T>(
+  plans: Plans,
+  actor: Changer,
+  seen: PlanRow,
+  work: (change: PlanChange) => T,
+): Promise<T> {
+  return plans.change(actor, seen.id, (change) => {
+    const isUnmoved = change.plan.event_seq === seen.event_seq;
+    const value = work(change);
+    if (isUnmoved) seen.event_seq = change.plan.event_seq;
+    return value;
+  });
 }
 
 export async function storeDraft(change: PlanChange, draft: Draft, secrets: Secrets, reason?: string): Promise<void> {

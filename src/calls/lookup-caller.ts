@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Capsule } from '../domain/capsule/schema.js';
+import { splitTool } from '../domain/capsule/structure.js';
+import { canonical, digestOf } from '../domain/digest.js';
+import { durationMs } from '../domain/duration.js';
+import { overrun, plus, type Spend } from '../domain/gate/budget.js';
+import { isAllowed } from '../domain/glob.js';
+import type { LookupRecord, WantedLookup } from '../domain/intake/lookup-sheet.js';
+import { callHash } from '../domain/manifest/effects.js';
+import type { Call } from '../domain/manifest/manifest.js';
+import type { Pins } from '../domain/manifest/pin.js';
+import type { StepError } from '../domain/run/one-step.js';
+import type { Drafting } from '../plans/drafting.js';
+import type { PlanChange } from '../plans/plan-change.js';
+import { budgetOf } from '../plans/review.js';
+import { within } from '../platform/timers.js';
+import { findingOf, pinLookup, type Finding } from './lookup-rules.js';
+import type { ReadyCall, ToolCaller } from './tool-caller.js';
+
+/** Longer arguments are on the record by their hash alone. */
+const LONGEST_RECORDED_ARGUMENTS = 16_000;
+
+export interface LookupRequest {
+  drafting: Drafting;
+  capsule: Capsule;
+  wanted: WantedLookup;
+  /** For this lookup alone: what it finds wrong is the lookup's failure. */
+  pins: Pins;
+}
+
+/** Makes the only calls that need no approval. Each is on the plan's record before it is sent. */
+export class LookupCaller {
+  constructor(private readonly caller: ToolCaller) {}
+
+  async make(request: LookupRequest): Promise<LookupRecord> {
+    const { tool, args, fail_when } = request.wanted;
+    const { call, error } = pinLookup(request.wanted, request.pins);
+    const finding = error ? { error } : await this.send(call, request);
+    return { tool, args, fail_when, server: splitTool(call.tool)[0], ...finding };
+  }
+
+  private async send(call: Call, { drafting, capsule, wanted }: LookupRequest): Promise<Finding> {
+    const { plan, basis, secrets, aside } = drafting;
+    const { name, args, timeout } = wanted;
+    if (!basis.tool_limits.every((globs) => isAllowed(globs, call.tool))) {
+      const message = `${call.tool} is not among the tools that this request, or its key, is limited to`;
+      return { error: { code: 'tool_not_allowed', message } };
+    }
+    const deadline = performance.now() + durationMs(timeout);
+    const left = (): number => Math.max(1, Math.ceil(deadline - performance.now()));
+    const step = { plan_id: plan.id, tenant: plan.tenant, run: 0, id: `lookups.${name}` };
+    const ready = await within(left(), this.caller.prepare({ step, call, args, secrets }));
+    if (ready?.kind !== 'ready') return findingOf(ready, call, timeout);
+    if (!(await hasSlot(ready, left))) {
+      const message = `the rate limit of ${splitTool(call.tool)[0]} leaves no room for it within ${timeout}`;
+      return { error: { code: 'rate_limited', message } };
+    }
+
+    const about = { lookup: name, tool: call.tool, call_hash: callHash(call.tool, { args }) };
+    const spend: Spend = { calls: 1, cost: call.cost, tokens: call.tokens };
+    const started = await aside(capsule, (change) => {
+      const shown = canonical(args).length <= LONGEST_RECORDED_ARGUMENTS ? args : undefined;
+      const refusal = charge(change, step.id, spend);
+      return refusal ?? change.record('lookup.started', { ...about, tool_hash: call.tool_hash, args: shown }).id;
+    });
+    if (typeof started !== 'string') return { error: started };
+
+    const begun = performance.now();
+    // The request stays open a little longer, so that the timeout is told apart from a lost connection.
+    const reply = ready.send({ idempotencyKey: started, auditId: started, openMs: left() + 1000 });
+    const outcome = await within(left(), reply);
+    const duration_ms = Math.round(performance.now() - begun);
+    const finding = findingOf(outcome, call, timeout);
+    await aside(capsule, (change) => {
+      if (outcome?.kind === 'unsent') change.plan.spent = plus(change.plan.spent, spend, -1);
+      if (finding.error) change.record('lookup.failed', { ...about, duration_ms, error: finding.error });
+      else change.record('lookup.completed', { ...about, duration_ms, result_hash: digestOf(finding.result) });
+    });
+    return finding;
+  }
+}
+
+async function hasSlot(call: ReadyCall, left: () => number): Promise<boolean> {
+  for (;;) {
+    const waitMs = await call.takeSlot();
+    if (waitMs === 0) return true;
+    if (waitMs >= left()) return false;
+    await sleep(waitMs);
+  }
+}
+
+/** Takes the call out of the plan's budget, or says why it cannot. */
+function charge(change: PlanChange, subject: string, spend: Spend): StepError | undefined {
+  const budget = budgetOf(change.plan, change.context.tenant);
+  const { policy = 'block' } = budget;
+  const passed = overrun(budget, change.plan.spent, spend);
+  if (passed) change.decide({ kind: 'budget', subject, chosen: policy, reason: passed, alternatives: ['allow'] });
+  if (passed && policy === 'block') return { code: 'budget_exceeded', message: passed };
+  change.plan.spent = plus(change.plan.spent, spend);
+  return undefined;
+}
