@@ -1,0 +1,12 @@
+import type { BuiltInServer } from '../built-in-server.js';
+import { serverWith } from '../define-tool.js';
+import { MailSettings } from './settings.js';
+import { check } from './tools/check.js';
+import { send } from './tools/send.js';
+
+export const mailServer: BuiltInServer<MailSettings> = {
+  name: 'mail',
+  settings: MailSettings,
+  credentials: ['password'],
+  createServer: (settings) => serverWith('mail', [send, check], () => settings),
+};
