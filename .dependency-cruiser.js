@@ -6,7 +6,7 @@ const LAYERS = [
   ['calls', 'memory'],
   ['planner'],
   ['intake', 'approvals', 'runs', 'audit'],
-  ['sessions'],
+  ['sessions', 'schedules'],
   ['app'],
   ['cli'],
 ];

@@ -6,6 +6,7 @@ import { StepsThatWait1798416000000 } from './1798416000000-steps-that-wait.js';
 import { Servers1798419600000 } from './1798419600000-servers.js';
 import { Sessions1798430400000 } from './1798430400000-sessions.js';
 import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
+import { Schedules1798426800000 } from './1798426800000-schedules.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -17,4 +18,5 @@ export const MIGRATIONS = [
   Servers1798419600000,
   Sessions1798430400000,
   Diagrams1798434000000,
+  Schedules1798426800000,
 ];

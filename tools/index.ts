@@ -1,5 +1,8 @@
 import type { BuiltInContext, BuiltInServer } from './built-in-server.js';
+import { httpServer } from './http/server.js';
 import { memoryServer } from './memory/server.js';
+import { postgresServer } from './postgres/server.js';
+import { temporalServer } from './temporal/server.js';
 import { websiteServers } from './website/servers.js';
 
 export function builtInServers(context: BuiltInContext): BuiltInServer[] {
@@ -7,5 +10,8 @@ export function builtInServers(context: BuiltInContext): BuiltInServer[] {
     // A server that cannot do without settings exists only where the configuration names it.
     ...websiteServers(context),
     memoryServer(context),
+    httpServer(),
+    postgresServer(),
+    temporalServer(context),
   ];
 }

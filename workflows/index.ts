@@ -1,1 +1,2 @@
 export { project_launch } from './project-launch.js';
+export { schedule_firing } from './schedule-firing.js';

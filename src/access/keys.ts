@@ -72,17 +72,17 @@ export class Keys {
     if (row.revoked_at) throw new Refusal('unauthenticated', 'This key has been revoked. Ask an admin for a new one.');
     if (row.expires_at && row.expires_at <= new Date())
       throw new Refusal('unauthenticated', 'This key has expired. Ask an admin for a new one.');
-    const { subject, tenant, roles, groups, made_by, tools } = row;
-    return {
-      subject,
-      tenant,
-      roles,
-      groups,
-      made_by,
-      tools: tools ?? undefined,
-      credential: `key:${row.id}`,
-      expires_at: row.expires_at ?? undefined,
-    };
+    return principalOf(row);
+  }
+
+  /** Who holds a principal's `credential` at this moment, for work done later in their name. */
+  async holderNow(credential: string): Promise<Principal | undefined> {
+    if (credential === ROOT.credential) return this.rootHash ? ROOT : undefined;
+    const [row] = await this.database.query<ApiKeyRow[]>(
+      'SELECT * FROM api_keys WHERE id = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now())',
+      [/^key:(.+)$/.exec(credential)?.[1] ?? null],
+    );
+    return row && principalOf(row);
   }
 
   async create(actor: Principal, request: KeyRequest): Promise<KeyView & { key: string }> {
@@ -133,6 +133,20 @@ export class Keys {
     );
     if (count === 0) throw new Refusal('not_found', 'There is no such key. GET /v1/keys lists them.');
   }
+}
+
+function principalOf(row: ApiKeyRow): Principal {
+  const { subject, tenant, roles, groups, made_by, tools } = row;
+  return {
+    subject,
+    tenant,
+    roles,
+    groups,
+    made_by,
+    tools: tools ?? undefined,
+    credential: `key:${row.id}`,
+    expires_at: row.expires_at ?? undefined,
+  };
 }
 
 function viewOf({ hash, created_at, expires_at, revoked_at, ...row }: ApiKeyRow): KeyView {

@@ -5,6 +5,7 @@ import { Cipher } from '../platform/cipher.js';
 import { assertMigrated, migrate, openDatabase } from '../platform/database.js';
 import { createLogger } from '../platform/log.js';
 import { databaseUrlOf, secretKeysOf } from '../platform/settings.js';
+import { SealedAnswers } from '../schedules/sealed-answers.js';
 import { SCHEMA } from './schema.js';
 
 export async function withDatabase<T>(env: NodeJS.ProcessEnv, work: (database: DataSource) => Promise<T>): Promise<T> {
@@ -23,7 +24,7 @@ export function runMigrations(env: NodeJS.ProcessEnv): Promise<string[]> {
 /** Afterwards nothing stored can be read with an old secret key: no secret, and no signing key. */
 export function rotateSecrets(env: NodeJS.ProcessEnv, dataDir: string): Promise<number> {
   return withCipher(env, dataDir, async (database, cipher) => {
-    const count = await new Vault(cipher).rotate(database);
+    const count = (await new Vault(cipher).rotate(database)) + (await new SealedAnswers(cipher).rotate(database));
     await new Signer(cipher).rotate(database.manager);
     return count;
   });

@@ -4,9 +4,19 @@ import { MemoryRow, TimingRow } from '../memory/memory.rows.js';
 import { PLAN_TABLES } from '../plans/tables/index.js';
 import type { Schema } from '../platform/database.js';
 import { SERVER_TABLES } from '../registry/server.rows.js';
+import { SCHEDULE_TABLES } from '../schedules/schedule.rows.js';
 import { MessageRow, SessionRow } from '../sessions/session.rows.js';
 
 export const SCHEMA: Schema = {
-  entities: [...PLAN_TABLES, ApiKeyRow, MemoryRow, TimingRow, SessionRow, MessageRow, ...SERVER_TABLES],
+  entities: [
+    ...PLAN_TABLES,
+    ApiKeyRow,
+    MemoryRow,
+    TimingRow,
+    SessionRow,
+    MessageRow,
+    ...SERVER_TABLES,
+    ...SCHEDULE_TABLES,
+  ],
   migrations: MIGRATIONS,
 };

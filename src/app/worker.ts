@@ -7,6 +7,7 @@ import {
   type LogMetadata,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
+import { createScheduleActivities } from '../../activities/schedules.js';
 import { StepBook } from '../calls/step-book.js';
 import { StepRunner } from '../calls/step-runner.js';
 import { ToolCaller } from '../calls/tool-caller.js';
@@ -44,7 +45,10 @@ export async function startWorker(
     });
   });
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
-  const activities = createActivities(steps, new Surveyor(plans, config));
+  const activities = {
+    ...createActivities(steps, new Surveyor(plans, config)),
+    ...createScheduleActivities(plans.database),
+  };
   const createWorker = (taskQueue: string): Promise<Worker> =>
     Worker.create({
       connection,

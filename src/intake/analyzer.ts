@@ -13,6 +13,7 @@ import type { CapsuleChooser, Choice } from '../planner/choose-capsule.js';
 import type { Planner, Progress } from '../planner/planner.js';
 import type { Drafting } from '../plans/drafting.js';
 import { NewPlan } from '../plans/new-plan.js';
+import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
 import { PlanRow } from '../plans/tables/index.js';
 import type { AnalyzeRequest } from './requests.js';
@@ -25,6 +26,11 @@ export interface RequestHeaders {
 export interface SessionOwners {
   /** False for an id that names no session. Refuses someone else's session. */
   isOwn(actor: Principal, id: string): Promise<boolean>;
+}
+
+interface Caller {
+  /** In the change that stores the plan. If it throws, there is no plan. */
+  alongside?: (change: PlanChange) => Promise<void>;
 }
 
 export function assertKeyFits({ idempotencyKey = '' }: RequestHeaders): void {
@@ -45,7 +51,7 @@ export class Analyzer {
   async analyze(
     actor: Principal,
     request: AnalyzeRequest,
-    headers: RequestHeaders,
+    { alongside, ...headers }: RequestHeaders & Caller,
     report: (progress: Progress) => void = () => undefined,
   ): Promise<string> {
     assertKeyFits(headers);
@@ -84,7 +90,7 @@ export class Analyzer {
     const edit = { choice, answers, accept_defaults };
     const draft = edit.choice ? this.planner.draft(drafting, edit) : this.planner.plan(actor, drafting, edit, report);
     try {
-      await fresh.store(draft, secrets);
+      await fresh.store(draft, secrets, alongside);
       return plan.id;
     } catch (error) {
       const isTwin = (error as { constraint?: string }).constraint === 'project_plans_idempotency';

@@ -3,6 +3,7 @@ import type { Basis, Draft } from '../domain/draft.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { changeAside, storeDraft, type Drafting } from './drafting.js';
+import type { PlanChange } from './plan-change.js';
 import type { Plans } from './plans.js';
 import { revise, withdraw } from './revisions.js';
 import type { Secrets } from './vault.js';
@@ -29,17 +30,25 @@ export class NewPlan {
     return changeAside(this.plans, this.actor, this.plan, work);
   };
 
-  async store(drafted: Promise<Draft>, secrets: Secrets): Promise<void> {
+  async store(
+    drafted: Promise<Draft>,
+    secrets: Secrets,
+    alongside?: (change: PlanChange) => Promise<void>,
+  ): Promise<void> {
     const { plans, actor, plan } = this;
     try {
       const draft = await drafted;
-      if (!this.opened) return await plans.create(actor, plan, (change) => storeDraft(change, draft, secrets));
+      const store = async (change: PlanChange): Promise<void> => {
+        await storeDraft(change, draft, secrets);
+        await alongside?.(change);
+      };
+      if (!this.opened) return await plans.create(actor, plan, store);
       await plans.change(actor, plan.id, (change) => {
         if (change.plan.event_seq !== plan.event_seq)
           throw new Refusal('stale_revision', 'The plan was changed while its lookups were made. Repeat the request.');
         const { prompt, metadata, session_id, idempotency_key, request_fingerprint } = plan;
         Object.assign(change.plan, { prompt, metadata, session_id, idempotency_key, request_fingerprint });
-        return storeDraft(change, draft, secrets);
+        return store(change);
       });
     } catch (error) {
       await this.opened?.then(() => this.abandon(error));

@@ -77,6 +77,7 @@ export function loadConfig(named: string | undefined, env: NodeJS.ProcessEnv): C
 function takesText(path: Path): boolean {
   const key = String(path.at(-1));
   if (path[0] === 'mcpServers') return path.length === 3 && ['args', 'env', 'headers'].includes(key);
+  if (path[0] === 'tenants' && path[2] === 'schedules') return path.length === 5 && key === 'answers';
   return (
     path[0] === 'tenants' && key === 'defaults' && (path.length === 3 || (path.length === 5 && path[2] === 'personas'))
   );

@@ -5,6 +5,7 @@ import { closed } from '../../domain/faults.js';
 import { Budget } from '../../domain/gate/budget.js';
 import { conditionOver, Policy } from '../../domain/gate/policy.js';
 import { JsonMap } from '../../domain/json.js';
+import { SCHEDULE_DEFINITION, ScheduleName } from '../../domain/schedule.js';
 import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';
 import { Servers } from './server.js';
@@ -21,6 +22,7 @@ export const TenantConfig = closed({
   budget: Budget.default({}),
   policy: Policy.prefault({}),
   rate_limit: closed({ requests: z.int().min(1), per: durationSchema('1h') }).default({ requests: 5000, per: '10s' }),
+  schedules: z.record(ScheduleName, closed(SCHEDULE_DEFINITION)).default({}),
   webhooks: z.record(z.string(), WebhookConfig).default({}),
 });
 export type TenantConfig = z.infer<typeof TenantConfig>;
