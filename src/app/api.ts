@@ -21,6 +21,7 @@ import { CapsuleChooser } from '../planner/choose-capsule.js';
 import { Planner } from '../planner/planner.js';
 import { Reviser } from '../plans/drafting.js';
 import { Follower } from '../plans/follower.js';
+import { Inbox } from '../plans/inbox.js';
 import { PlanReader } from '../plans/plan-reader.js';
 import { repeat } from '../platform/timers.js';
 import { Resolver } from '../runs/resolver.js';
@@ -77,6 +78,7 @@ export async function startApi(
     follower,
     memories,
     reader,
+    new Inbox(database, config),
     analyzer,
     editor,
     new Previews(plans, timings, config),

@@ -9,6 +9,7 @@ import { IntakeController } from '../intake/intake.controller.js';
 import { MemoryController } from '../memory/memory.controller.js';
 import { ArtifactsController } from '../plans/artifacts.controller.js';
 import { EventsController } from '../plans/events.controller.js';
+import { InboxController } from '../plans/inbox.controller.js';
 import { PlansController } from '../plans/plans.controller.js';
 import { SecretsController } from '../plans/secrets.controller.js';
 import { ToolsController } from '../registry/tools.controller.js';
@@ -20,6 +21,7 @@ import { McpController } from './mcp.controller.js';
 export const CONTROLLERS = [
   IntakeController,
   PlansController,
+  InboxController,
   ApprovalsController,
   RunsController,
   EventsController,

@@ -1,7 +1,7 @@
 import createClient, { type Client } from 'openapi-fetch';
 import { followStream } from './follow.js';
 import { send } from './send.js';
-import type { BodyOf, Page, paths, Plan, PlanEvent, PlanSummary, Preview, QueryOf, Schemas } from './types.js';
+import type { BodyOf, Page, paths, Plan, PlanEvent, PlanSummary, Preview, QueryOf, Schemas, Step } from './types.js';
 
 export interface LaunchgateOptions {
   /** Where the API is served, such as `http://127.0.0.1:3000`. */
@@ -58,6 +58,11 @@ export class Launchgate {
 
   plans(query: QueryOf<'/v1/projects'> = {}): Promise<Page<PlanSummary>> {
     return answerOf(this.http.GET('/v1/projects', { params: { query } }));
+  }
+
+  step(planId: string, stepId: string): Promise<Step> {
+    const params = { path: { plan_id: planId, step_id: stepId } };
+    return answerOf(this.http.GET('/v1/projects/{plan_id}/steps/{step_id}', { params }));
   }
 
   preview(planId: string): Promise<Preview> {

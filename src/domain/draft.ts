@@ -73,6 +73,7 @@ export interface Outline {
   origin?: Origin;
   answers: Record<string, Answer>;
   questions: OpenQuestion[];
+  answered_questions?: OpenQuestion[];
   modules: ModuleOutline[];
   tool_suggestions: ToolSuggestion[];
   risks: string[];

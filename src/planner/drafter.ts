@@ -98,6 +98,7 @@ export class Drafter {
       origin,
       answers,
       questions,
+      answered_questions: wizard.answered,
       tool_suggestions: suggestions,
       review: reviewed?.review,
       modules: outlineModules(capsule, wizard, basis.inputs.confirmed),

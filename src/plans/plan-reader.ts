@@ -79,7 +79,7 @@ export class PlanReader {
       const exists = Number.isInteger(number) && number >= 1 && number <= plan.last_revision;
       const row = exists ? await sql.findOneBy(RevisionRow, { plan_id: plan.id, number }) : null;
       if (!row) throw new Refusal('not_found', `The plan has the revisions 1 to ${plan.last_revision}.`);
-      const { decisions, review, ...drafted } = row.outline;
+      const { decisions, review, answered_questions, ...drafted } = row.outline;
       const { action, capsule, capsule_text } = row.basis;
       return {
         ...revisionSummaryOf(row),
@@ -120,6 +120,7 @@ export class PlanReader {
       modules: outline.modules.map((module) => ({ ...module, status: statuses.get(module.id) ?? module.status })),
       answers: Object.fromEntries(answers.map(({ question_id, value, source }) => [question_id, { value, source }])),
       questions,
+      answered_questions: outline.answered_questions ?? [],
       next_question: questions[0] ?? null,
       tool_suggestions: bindings.map(({ plan_id, tenant, ...suggestion }) => suggestion),
       origin: outline.origin,
@@ -162,7 +163,7 @@ export class PlanReader {
   }
 }
 
-function summaryOf(plan: PlanRow): PlanSummary {
+export function summaryOf(plan: PlanRow): PlanSummary {
   const {
     id,
     tenant,

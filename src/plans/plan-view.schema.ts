@@ -104,6 +104,7 @@ const Drafted = {
 
 export const PlanView = PlanSummary.extend({
   ...Drafted,
+  answered_questions: z.array(OpenQuestion).describe('Those behind `answers`, in order, for changing one'),
   next_question: OpenQuestion.nullable(),
   approval: Verdict.omit({ outcome: true }).extend({
     denied: z.boolean(),

@@ -205,6 +205,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the plans that wait for you, newest first */
+        get: operations["InboxController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/projects/{plan_id}/approve": {
         parameters: {
             query?: never;
@@ -282,7 +299,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Decide about a step that failed, or whose outcome is unknown */
+        /** As an operator, decide about a step that failed or is unknown; as an approver, answer one that is waiting */
         post: operations["RunsController_resolve"];
         delete?: never;
         options?: never;
@@ -409,6 +426,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List or search your sessions, the most recently used first */
+        get: operations["SessionsController_list"];
+        put?: never;
+        /** Start a session */
+        post: operations["SessionsController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{session_id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a plan of a message, or answer the open question of the session's plan */
+        post: operations["SessionsController_say"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/{session_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a session and a page of its messages; with Accept: text/markdown, its transcript */
+        get: operations["SessionsController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/resources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a built-in server's MCP resource */
+        get: operations["ResourcesController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memory": {
         parameters: {
             query?: never;
@@ -502,7 +588,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the MCP servers, and why one cannot be used */
+        /** List the MCP servers, with their health and why one cannot be used */
         get: operations["ToolsController_servers"];
         put?: never;
         post?: never;
@@ -559,6 +645,25 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** There is no stream of notices */
+        get: operations["McpController_stream"];
+        put?: never;
+        /** Launchgate as an MCP server, over Streamable HTTP */
+        post: operations["McpController_post"];
+        /** There is no session to end */
+        delete: operations["McpController_end"];
         options?: never;
         head?: never;
         patch?: never;
@@ -664,6 +769,8 @@ export interface components {
             /** @description Each of these refuses an approval */
             problems: components["schemas"]["Notice"][];
             warnings: components["schemas"]["Notice"][];
+            /** @description Those behind `answers`, in order, for changing one */
+            answered_questions: components["schemas"]["Question"][];
             next_question: components["schemas"]["Question"] | null;
             approval: {
                 required: number;
@@ -703,6 +810,11 @@ export interface components {
                 state: "queued" | "live" | "interrupted" | "finished";
                 workflow_id: string;
                 temporal_url: string | null;
+                /**
+                 * Format: date-time
+                 * @description The next `not_before` that a step waits for
+                 */
+                waits_until: string | null;
                 /**
                  * Format: date-time
                  * @description When a run that waits for a person fails
@@ -767,13 +879,17 @@ export interface components {
             id: string;
             module: string;
             title: string;
+            /** @description <server>.<tool>, or `confirm` */
             tool: string;
             /** @enum {string} */
             status: "pending" | "running" | "waiting" | "completed" | "failed" | "unknown" | "skipped" | "cancelled" | "undone";
             attempts: number;
             result: {
                 success: boolean;
+                /** @description The event that recorded this result */
                 audit_id: string | null;
+                /** @description The event that recorded the call's start, which the tool was told */
+                call_audit_id: string | null;
                 payload: unknown;
                 /** @description The plan holds too much to show at once; GET the step */
                 payload_omitted?: boolean;
@@ -786,12 +902,47 @@ export interface components {
             needs_person: boolean;
             /** @description Who has asked for a resolution that takes several people */
             resolve_votes: string[];
+            /** @description The last that it put to a person; open while the step is `waiting` */
+            question: {
+                /**
+                 * @description A `confirm` step, or a server's request for input
+                 * @enum {string}
+                 */
+                kind: "confirm" | "input";
+                prompt: string;
+                /** @description For a confirm: what is to be agreed to */
+                show?: unknown;
+                /** @description For input: the JSON Schema of the `output` that answers it */
+                schema?: {
+                    [key: string]: unknown;
+                };
+                /** @description The `question_hash` of its events */
+                hash: string;
+            } | null;
+            /** @description What its latest call has reported. Once it has completed, GET the step */
+            progress: components["schemas"]["Progress"] | null;
+            /** @description The plan holds too much to show `question` and `progress`; GET the step */
+            details_omitted?: boolean;
+            /**
+             * @description Its module's `not_before`, its `until`, its server's rate limit, or a worker of its `task_queue`
+             * @enum {string|null}
+             */
+            waits_for: "time" | "condition" | "rate_limit" | "worker" | null;
+            task_queue: string | null;
             /** Format: date-time */
             next_try_at: string | null;
             /** Format: date-time */
             started_at: string | null;
             /** Format: date-time */
             finished_at: string | null;
+        };
+        Progress: {
+            progress: number;
+            total: number | null;
+            /** @description The last 100 lines of its messages */
+            lines: string[];
+            /** @description How many lines it has sent in all */
+            line_count: number;
         };
         Problem: {
             type: string;
@@ -847,6 +998,11 @@ export interface components {
                 id: string;
                 depends_on: string[];
                 skipped: boolean;
+                /**
+                 * Format: date-time
+                 * @description Neither it nor what depends on it starts earlier
+                 */
+                not_before?: string;
                 outputs: {
                     [key: string]: unknown;
                 };
@@ -874,6 +1030,7 @@ export interface components {
             };
         };
         ManifestStep: {
+            /** @description <server>.<tool>, or `confirm` for a step that asks a person and makes no call */
             tool: string;
             args: {
                 [key: string]: unknown;
@@ -888,6 +1045,8 @@ export interface components {
             built_in?: true;
             cost: number;
             tokens: number;
+            /** @description Only workers of this Temporal task queue make the call */
+            task_queue?: string;
             /** @description The call has failed if one of these holds for its result */
             fail_when?: unknown[];
             id: string;
@@ -910,6 +1069,16 @@ export interface components {
             /** @enum {string} */
             on_change?: "keep";
             sensitive?: string[];
+            /** @description The call is made again until `when` holds for its result */
+            until?: {
+                when: unknown;
+                every_ms: number;
+                within_ms: number;
+            };
+            /** @description The answer to the server's requests for input */
+            respond?: {
+                [key: string]: unknown;
+            };
             undo?: {
                 tool: string;
                 args: {
@@ -925,6 +1094,8 @@ export interface components {
                 built_in?: true;
                 cost: number;
                 tokens: number;
+                /** @description Only workers of this Temporal task queue make the call */
+                task_queue?: string;
                 /** @description The call has failed if one of these holds for its result */
                 fail_when?: unknown[];
             };
@@ -943,6 +1114,8 @@ export interface components {
                 built_in?: true;
                 cost: number;
                 tokens: number;
+                /** @description Only workers of this Temporal task queue make the call */
+                task_queue?: string;
                 /** @description The call has failed if one of these holds for its result */
                 fail_when?: unknown[];
                 done_when: unknown;
@@ -1032,6 +1205,42 @@ export interface components {
             warnings: components["schemas"]["Notice"][];
             manifest: components["schemas"]["Manifest"] | null;
         };
+        InboxItem: {
+            /** Format: uuid */
+            plan_id: string;
+            tenant: string;
+            session_id: string | null;
+            trace_id: string;
+            requester: string;
+            persona: string | null;
+            prompt: string;
+            objective: string;
+            capsule: string | null;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            revision: number;
+            /** @description Set from review on */
+            digest: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            /** Format: date-time */
+            routed_at: string | null;
+            /** Format: date-time */
+            approved_at: string | null;
+            /** Format: date-time */
+            started_at: string | null;
+            /** Format: date-time */
+            completed_at: string | null;
+            /**
+             * Format: date-time
+             * @description When it expires, unless it is approved or edited first
+             */
+            expires_at: string | null;
+            /** @description What you can give it. `confirmation` is for a `waiting` step, `resolution` for a failed or unknown one */
+            waits_for: ("answers" | "approval" | "confirmation" | "resolution" | "resume")[];
+        };
         Event: {
             /** Format: uuid */
             id: string;
@@ -1071,6 +1280,111 @@ export interface components {
             events: components["schemas"]["Event"][];
             /** @description A compact JWS over `{plan_id, digest, head}`; `head` is the last hash */
             signature: string;
+        };
+        SessionSummary: {
+            /** Format: uuid */
+            session_id: string;
+            title: string | null;
+            owner: string;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description When its last message came
+             */
+            updated_at: string;
+        };
+        Turn: {
+            seq: number;
+            /** @description `[secret]` in place of a secret */
+            text: string;
+            /** @description Plain text. It follows the plan, so it changes when that ends */
+            reply: string;
+            /** @description What the reply asks */
+            question: components["schemas"]["Question"] | null;
+            /** @description Each can be sent as the next message */
+            quick_replies: string[];
+            /** Format: uuid */
+            plan_id: string;
+            capsule: string | null;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            /** @description Set from review on */
+            digest: string | null;
+            tool_calls: {
+                id: string;
+                title: string;
+                /** @description <server>.<tool>, or `confirm` */
+                tool: string;
+                /** @enum {string} */
+                status: "pending" | "running" | "waiting" | "completed" | "failed" | "unknown" | "skipped" | "cancelled" | "undone";
+                audit_id: string | null;
+                error: {
+                    code: string;
+                    message: string;
+                } | null;
+            }[];
+            outputs: {
+                [key: string]: unknown;
+            };
+            /** Format: date-time */
+            created_at: string;
+            plan: components["schemas"]["ProjectPlan"];
+        };
+        Session: {
+            /** Format: uuid */
+            session_id: string;
+            title: string | null;
+            owner: string;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description When its last message came
+             */
+            updated_at: string;
+            /** @description Oldest first */
+            messages: components["schemas"]["Message"][];
+            next_cursor: string | null;
+        };
+        Message: {
+            seq: number;
+            /** @description `[secret]` in place of a secret */
+            text: string;
+            /** @description Plain text. It follows the plan, so it changes when that ends */
+            reply: string;
+            /** @description What the reply asks */
+            question: components["schemas"]["Question"] | null;
+            /** @description Each can be sent as the next message */
+            quick_replies: string[];
+            /** Format: uuid */
+            plan_id: string;
+            capsule: string | null;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            /** @description Set from review on */
+            digest: string | null;
+            tool_calls: {
+                id: string;
+                title: string;
+                /** @description <server>.<tool>, or `confirm` */
+                tool: string;
+                /** @enum {string} */
+                status: "pending" | "running" | "waiting" | "completed" | "failed" | "unknown" | "skipped" | "cancelled" | "undone";
+                audit_id: string | null;
+                error: {
+                    code: string;
+                    message: string;
+                } | null;
+            }[];
+            outputs: {
+                [key: string]: unknown;
+            };
+            /** Format: date-time */
+            created_at: string;
+        };
+        Resource: {
+            [key: string]: unknown;
         };
         Memory: {
             /** Format: uuid */
@@ -1140,10 +1454,38 @@ export interface components {
         };
         Server: {
             name: string;
+            description: string | null;
             /** @enum {string} */
             status: "available" | "not_configured" | "missing_credentials" | "unavailable";
+            /** @description Why it cannot be used, or why its tool list may be out of date */
             reason: string | null;
+            /** @description The workers of its task queue have stopped reporting */
+            stale: boolean;
             tools: number;
+            /** @enum {string} */
+            transport: "stdio" | "http" | "sse" | "websocket" | "built_in";
+            protocol_version: string | null;
+            /** @description How long it last took to list its tools */
+            latency_ms: number | null;
+            /** @description When it last answered */
+            last_seen_at: string | null;
+            /** @description Kept after it has recovered */
+            last_error: {
+                at: string;
+                message: string;
+            } | null;
+            /** @description The variables and files that its settings read; never their values */
+            variables: {
+                name: string;
+                set: boolean;
+                required: boolean;
+            }[];
+            task_queue: string | null;
+            rate_limit: {
+                calls: number;
+                per: string;
+            } | null;
+            capabilities: string[];
         };
         Key: {
             /** Format: uuid */
@@ -1194,6 +1536,7 @@ export interface operations {
             content: {
                 "application/json": {
                     prompt: string;
+                    /** @description One of your sessions, or any other label */
                     session_id?: string | null;
                     persona?: string | null;
                     capsule?: string | null;
@@ -1265,6 +1608,8 @@ export interface operations {
                     tools?: {
                         [key: string]: string;
                     };
+                    /** @description Make every lookup again. One that failed is made again anyway */
+                    refresh_lookups?: boolean;
                     /** @description Refuse the request if the plan is at another revision */
                     revision?: number;
                     /** @description Modules whose summary is accepted */
@@ -1409,6 +1754,8 @@ export interface operations {
                     tools?: {
                         [key: string]: string;
                     };
+                    /** @description Make every lookup again. One that failed is made again anyway */
+                    refresh_lookups?: boolean;
                     /** @description Refuse the request if the plan is at another revision */
                     revision?: number;
                     /** @description Take today's capsule file */
@@ -1659,6 +2006,41 @@ export interface operations {
             };
         };
     };
+    InboxController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the plans that wait for you, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["InboxItem"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     ApprovalsController_approve: {
         parameters: {
             query?: never;
@@ -1830,17 +2212,19 @@ export interface operations {
             content: {
                 "application/json": {
                     /** @enum {string} */
-                    action: "retry" | "skip" | "mark_done" | "fail";
-                    /** @description For mark_done: the step's result, which later steps and its undo read */
+                    action: "retry" | "skip" | "mark_done" | "continue" | "fail";
+                    /** @description For mark_done: the step's result, which later steps and its undo read. For continue: the input that a server asked for */
                     output?: unknown;
                     reason?: string;
                     /** @description Refuse the request if the step's `attempts` is another number by now */
                     attempts?: number;
+                    /** @description Refuse the request if the step's `question.hash` is another by now */
+                    question_hash?: string;
                 };
             };
         };
         responses: {
-            /** @description Decide about a step that failed, or whose outcome is unknown */
+            /** @description As an operator, decide about a step that failed or is unknown; as an approver, answer one that is waiting */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -1865,6 +2249,8 @@ export interface operations {
             query?: {
                 /** @description Only events with a greater seq */
                 after?: number;
+                /** @description In a stream: also send `step.progress`, which is no event of the chain, and has no id */
+                progress?: string;
                 limit?: number;
                 cursor?: string;
             };
@@ -2118,6 +2504,188 @@ export interface operations {
             };
         };
     };
+    SessionsController_list: {
+        parameters: {
+            query?: {
+                /** @description Text in its title, a message or a reply */
+                q?: string;
+                /** @description A plan's `repo_path`, whole or its last part */
+                repository?: string;
+                owner?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List or search your sessions, the most recently used first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["SessionSummary"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SessionsController_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Default: its first message */
+                    title?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description Start a session */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionSummary"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SessionsController_say: {
+        parameters: {
+            query?: never;
+            header?: {
+                traceparent?: string;
+                /** @description The same key and text give the same message */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Make a plan of a message, or answer the open question of the session's plan */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SessionsController_read: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a session and a page of its messages; with Accept: text/markdown, its transcript */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ResourcesController_read: {
+        parameters: {
+            query: {
+                uri: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a built-in server's MCP resource */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Resource"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     MemoryController_list: {
         parameters: {
             query?: {
@@ -2313,6 +2881,10 @@ export interface operations {
             query?: {
                 limit?: number;
                 cursor?: string;
+                /** @description Only this server */
+                server?: string;
+                /** @description How long a server may have been silent before the answer goes without it */
+                wait_s?: number;
             };
             header?: never;
             path?: never;
@@ -2348,6 +2920,10 @@ export interface operations {
             query?: {
                 limit?: number;
                 cursor?: string;
+                /** @description Only this server */
+                server?: string;
+                /** @description How long a server may have been silent before the answer goes without it */
+                wait_s?: number;
             };
             header?: never;
             path?: never;
@@ -2355,7 +2931,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description List the MCP servers, and why one cannot be used */
+            /** @description List the MCP servers, with their health and why one cannot be used */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -2518,6 +3094,87 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Me"];
                 };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    McpController_stream: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description There is no stream of notices */
+            405: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    McpController_post: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Launchgate as an MCP server, over Streamable HTTP */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    McpController_end: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description There is no session to end */
+            405: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A problem, as application/problem+json */
             default: {

@@ -50,6 +50,8 @@ export class Wizard {
   readonly open: OpenQuestion[] = [];
   readonly modules = new Map<string, Presence>();
   readonly errors: FieldError[] = [];
+  /** The questions behind `answers`, for changing one. */
+  readonly answered: OpenQuestion[] = [];
   readonly problems: Notice[] = [];
   readonly warnings: Notice[] = [];
   /** What expressions read. A question with no answer reads as null. */
@@ -115,6 +117,7 @@ export class Wizard {
       (answer.source !== 'default' || offered !== undefined || isSecret(answer.value))
     ) {
       this.answers.set(id, answer);
+      if (!question.generate) this.answered.push(asOpenQuestion(askable, module, offered ?? null));
       this.scope.answers[id] = answer.value;
       return;
     }

@@ -75,8 +75,7 @@ export const getStep = agentTool({
   readOnly: true,
   input: z.strictObject({ plan_id: PlanId, step_id: z.string() }),
   output: StepBrief,
-  run: async (path, { http }) =>
-    stepBriefOf(await answerOf(http.GET('/v1/projects/{plan_id}/steps/{step_id}', { params: { path } }))),
+  run: async ({ plan_id, step_id }, launchgate) => stepBriefOf(await launchgate.step(plan_id, step_id)),
 });
 
 export const listPlans = agentTool({

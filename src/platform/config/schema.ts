@@ -42,5 +42,3 @@ export const ConfigFile = closed({
   }).prefault({}),
 });
 export type ConfigFile = z.infer<typeof ConfigFile>;
-
-export { ServerConfig, type ToolOverride } from './server.js';

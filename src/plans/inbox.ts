@@ -1,0 +1,58 @@
+import type { DataSource } from 'typeorm';
+import { z } from 'zod';
+import { hasRole, type Principal } from '../domain/principal.js';
+import { HELD, QUESTIONING, type StepState } from '../domain/run/states.js';
+import type { Config } from '../platform/config/load-config.js';
+import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
+import { usualColumns } from '../platform/rows.js';
+import { summaryOf } from './plan-reader.js';
+import { PlanSummary } from './plan-view.schema.js';
+import { readableBy } from './plans.js';
+import { PlanRow } from './tables/index.js';
+
+export const InboxItem = PlanSummary.extend({
+  waits_for: z
+    .array(z.enum(['answers', 'approval', 'confirmation', 'resolution', 'resume']))
+    .describe('What you can give it. `confirmation` is for a `waiting` step, `resolution` for a failed or unknown one'),
+}).meta({ id: 'InboxItem' });
+export type InboxItem = z.infer<typeof InboxItem>;
+
+const hasStepsIn = (states: readonly StepState[]): string =>
+  `(${states.map((state) => `(run.counts ->> '${state}')::integer > 0`).join(' OR ')})`;
+
+const WAITS_FOR = `array_remove(ARRAY[
+  CASE WHEN $5 AND plan.status = 'intake' AND plan.requester = $2 THEN 'answers' END,
+  CASE WHEN $6 AND plan.status = 'review' AND NOT plan.editors && $8
+    AND NOT EXISTS (SELECT FROM json_array_elements(plan.approvals) given WHERE given ->> 'subject' = $2) THEN 'approval' END,
+  CASE WHEN $6 AND ${hasStepsIn(QUESTIONING)} THEN 'confirmation' END,
+  CASE WHEN $7 AND ${hasStepsIn(HELD.filter((state) => !QUESTIONING.includes(state)))} THEN 'resolution' END,
+  CASE WHEN $7 AND run.state = 'interrupted' THEN 'resume' END], NULL)`;
+
+/** The plans that wait for something which this person can give. */
+export class Inbox {
+  constructor(
+    private readonly database: DataSource,
+    private readonly config: Config,
+  ) {}
+
+  async list(actor: Principal, { limit, cursor }: PageQuery): Promise<Page<InboxItem>> {
+    const { manager: sql } = this.database;
+    const { condition, parameters } = readableBy(actor);
+    const roles = (['requester', 'approver', 'operator'] as const).map((role) => hasRole(actor, role));
+    const mayNotApproveFor = this.config.tenant(actor.tenant).policy.self_approval
+      ? []
+      : [actor.subject, ...actor.made_by];
+    const [before, beforeId] = positionIn(cursor, z.tuple([z.iso.datetime(), z.guid()])) ?? [];
+    const rows = await sql.query<(PlanRow & Pick<InboxItem, 'waits_for'>)[]>(
+      `SELECT ${usualColumns(sql, PlanRow)}, prompt, waits_for FROM (
+         SELECT plan.*, ${WAITS_FOR} AS waits_for FROM project_plans plan
+         LEFT JOIN project_plan_runs run ON run.plan_id = plan.id AND run.number = plan.run AND run.state <> 'finished'
+         WHERE ${condition} AND plan.status IN ('intake', 'review', 'executing', 'needs_attention')
+           AND ($9::timestamptz IS NULL OR (plan.created_at, plan.id) < ($9, $10::uuid))) open
+       WHERE waits_for <> '{}' ORDER BY created_at DESC, id DESC LIMIT $11`,
+      [...parameters, ...roles, mayNotApproveFor, before, beforeId, limit + 1],
+    );
+    const items = rows.map((row) => ({ ...summaryOf(row), waits_for: row.waits_for }));
+    return pageOf(items, limit, (last) => [last.created_at, last.plan_id]);
+  }
+}
