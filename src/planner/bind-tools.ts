@@ -17,6 +17,19 @@ export interface BindingRequest {
   credentialsOf: (server: string) => string[];
 }
 
+export type Preference = Capsule['tool_preferences'][string] & {
+  strategy?: 'preference' | 'round_robin';
+  capabilities?: string[];
+};
+
+/** The servers that may play a role, best first: those that the capsule names, then any other with its capabilities. */
+export function candidatesFor(
+  { preferred, alternatives, capabilities = [] }: Preference,
+  capableOf: (capabilities: string[]) => string[],
+): string[] {
+  return [...new Set([preferred, ...alternatives, ...(capabilities.length > 0 ? capableOf(capabilities) : [])])];
+}
+
 /** Every server that these tools may come from. */
 export function serversFor({ tool_preferences }: Capsule, tools: readonly string[]): string[] {
   return tools.flatMap((name) => {
@@ -29,13 +42,14 @@ export function serversFor({ tool_preferences }: Capsule, tools: readonly string
 export function checkToolChoices({ tool_preferences }: Capsule, chosen: Record<string, string>): void {
   const errors = Object.entries(chosen).flatMap(([type, server]) => {
     const field = `tools.${type}`;
-    const preference = own(tool_preferences, type);
+    const preference: Preference | undefined = own(tool_preferences, type);
     if (!preference)
       return [
         { field, message: `the capsule has no such kind of tool${suggestion(type, Object.keys(tool_preferences))}` },
       ];
     const servers = [preference.preferred, ...preference.alternatives];
-    return servers.includes(server)
+    // Which other servers have a role's capabilities is for the router to say.
+    return servers.includes(server) || preference.capabilities?.length
       ? []
       : [{ field, message: `"${server}" cannot be the ${type}; use one of: ${listed(servers)}` }];
   });
