@@ -25,6 +25,13 @@ CREATE TABLE routing_turns (
   taken integer NOT NULL,
   PRIMARY KEY (tenant, rota)
 );
+
+ALTER TABLE project_plans ADD tools text[] NOT NULL DEFAULT '{}';
+-- As text, because a manifest may hold a NUL, which the JSON operators refuse.
+UPDATE project_plans plan SET tools = ARRAY(
+  SELECT DISTINCT found[1] FROM project_plan_revisions, regexp_matches(manifest::text, '"tool":"([^"]+)"', 'g') found
+  WHERE plan_id = plan.id AND number = plan.revision
+) WHERE status IN ('review', 'approved', 'executing', 'needs_attention');
 `;
 
 export class Servers1798419600000 implements MigrationInterface {
