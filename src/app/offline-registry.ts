@@ -1,21 +1,27 @@
 import { pino } from 'pino';
+import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { builtInServers } from '../../tools/index.js';
 import type { Config } from '../platform/config/load-config.js';
-import { Registry } from '../registry/registry.js';
+import { Registry, type RegistryOptions } from '../registry/registry.js';
 
-/** The configured and built-in servers, for listing tools with no database. Those that it starts end with `work`. */
-export async function withRegistry<T>(
-  config: Config,
-  dataDir: string,
-  work: (registry: Registry) => Promise<T>,
-): Promise<T> {
-  const context = {
+/** The built-in servers with no database. */
+export function offlineServers(config: Config, dataDir: string): BuiltInServer[] {
+  return builtInServers({
     dataDir,
     configFolder: config.folder,
     repositories: config.repositoryFolders,
     log: pino({ enabled: false }),
-  };
-  const registry = new Registry(config, builtInServers(context));
+  });
+}
+
+/** The configured and built-in servers, for listing tools. Those that it starts end with `work`. */
+export async function withRegistry<T>(
+  config: Config,
+  dataDir: string,
+  work: (registry: Registry) => Promise<T>,
+  options?: RegistryOptions,
+): Promise<T> {
+  const registry = new Registry(config, offlineServers(config, dataDir), options);
   try {
     return await work(registry);
   } finally {

@@ -27,22 +27,26 @@ export function secretKeysOf(env: NodeJS.ProcessEnv, dataDir: string): Settings[
   return [current, ...old.filter(Boolean)];
 }
 
+export function temporalSettingsOf(env: NodeJS.ProcessEnv): Settings['temporal'] {
+  return {
+    address:
+      env.TEMPORAL_ADDRESS?.trim() || missing('TEMPORAL_ADDRESS', "Temporal's host and port, such as localhost:7233"),
+    namespace: env.TEMPORAL_NAMESPACE || 'default',
+    taskQueue: env.LAUNCHGATE_TASK_QUEUE || 'launchgate',
+    uiUrl: env.TEMPORAL_UI_URL?.replace(/\/$/, '') || undefined,
+  };
+}
+
 export function loadSettings(env: NodeJS.ProcessEnv, dataDir: string): Settings {
   return {
     databaseUrl: databaseUrlOf(env),
-    temporal: {
-      address:
-        env.TEMPORAL_ADDRESS?.trim() || missing('TEMPORAL_ADDRESS', "Temporal's host and port, such as localhost:7233"),
-      namespace: env.TEMPORAL_NAMESPACE || 'default',
-      taskQueue: env.LAUNCHGATE_TASK_QUEUE || 'launchgate',
-      uiUrl: env.TEMPORAL_UI_URL?.replace(/\/$/, '') || undefined,
-    },
+    temporal: temporalSettingsOf(env),
     adminKey: keyIn(env, 'LAUNCHGATE_ADMIN_KEY') ?? readGeneratedKeys(dataDir)?.admin_key,
     secretKeys: secretKeysOf(env, dataDir),
   };
 }
 
-function keyIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
+export function keyIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
   const key = env[name]?.trim();
   if (key && key.length < SHORTEST_KEY)
     throw new Error(`${name} is too short; use ${SHORTEST_KEY} or more random characters`);

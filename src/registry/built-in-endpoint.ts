@@ -27,10 +27,7 @@ export async function builtInEndpoint(
   written: JsonObject,
   variables: Variables,
 ): Promise<Endpoint> {
-  const filled = mapValues(written, (value) => fill(value, variables));
-  const settings = checked(server, filled);
-  const obstacle = await server.unavailable?.(settings);
-  if (obstacle) throw new Error(obstacle);
+  const { filled, settings } = await readSettings(server, written, variables);
   const [transport, serverSide] = InMemoryTransport.createLinkedPair();
   await server.createServer(settings).connect(serverSide);
 
@@ -45,6 +42,19 @@ export async function builtInEndpoint(
     address: pinned.length === 0 ? 'built-in' : { built_in: server.name, ...Object.fromEntries(pinned) },
     credentials,
   };
+}
+
+/** Throws if they are wrong, or if the server cannot work with them on this machine. */
+export async function readSettings(
+  server: InProcessServer,
+  written: JsonObject,
+  variables: Variables,
+): Promise<{ filled: JsonObject; settings: unknown }> {
+  const filled = mapValues(written, (value) => fill(value, variables));
+  const settings = checked(server, filled);
+  const obstacle = await server.unavailable?.(settings);
+  if (obstacle) throw new Error(obstacle);
+  return { filled, settings };
 }
 
 function checked(server: InProcessServer, settings: JsonObject): unknown {

@@ -1,0 +1,77 @@
+import { pino } from 'pino';
+import type { DataSource } from 'typeorm';
+import { messageOf } from '../../domain/refusal.js';
+import { counted } from '../../domain/wording.js';
+import { assertMigrated, openDatabase } from '../../platform/database.js';
+import { secretKeysOf, temporalSettingsOf } from '../../platform/settings.js';
+import { Temporal } from '../../platform/temporal.js';
+import { SCHEMA } from '../schema.js';
+import { findingsOf, type Finding } from './finding.js';
+
+const SILENT = pino({ enabled: false });
+const ACTIVITY_QUEUE = 2;
+/** A worker asks for work at least once a minute. Temporal remembers one for five. */
+const POLLED_WITHIN_S = 90;
+const NO_SERVICE = 'Start `launchgate dev`, or set it to a server of your own.';
+
+/** The database is given only if it can be used. Whoever takes it destroys it. */
+export async function examineDatabase(env: NodeJS.ProcessEnv): Promise<{ finding: Finding; database?: DataSource }> {
+  const { ok, warning, failed } = findingsOf('database');
+  if (!env.DATABASE_URL) return { finding: warning('DATABASE_URL is not set, and no dev runs here', NO_SERVICE) };
+  let database: DataSource | undefined;
+  try {
+    database = await openDatabase(env.DATABASE_URL, SCHEMA, SILENT);
+    await assertMigrated(database);
+    return { finding: ok('Postgres answers, and its tables are up to date'), database };
+  } catch (error) {
+    await database?.destroy();
+    return { finding: failed(messageOf(error)) };
+  }
+}
+
+/** `dev` makes its keys when it first starts, so they are missed only beside a database. */
+export function examineKeys(env: NodeJS.ProcessEnv, dataDir: string): Finding[] {
+  const { ok, failed } = findingsOf('keys');
+  if (!env.DATABASE_URL) return [];
+  try {
+    secretKeysOf(env, dataDir);
+    return [ok('a secret key is set')];
+  } catch (error) {
+    return [failed(messageOf(error))];
+  }
+}
+
+/** Temporal, and a worker for the main task queue and for each of `queues`. */
+export async function examineTemporal(env: NodeJS.ProcessEnv, queues: readonly string[]): Promise<Finding[]> {
+  const { ok, warning, failed } = findingsOf('temporal');
+  if (!env.TEMPORAL_ADDRESS) return [warning('TEMPORAL_ADDRESS is not set, and no dev runs here', NO_SERVICE)];
+  const temporal = new Temporal(temporalSettingsOf(env), SILENT);
+  const { address, namespace, taskQueue } = temporal.settings;
+  try {
+    if (!(await temporal.isUp()))
+      return [failed(`Temporal does not answer at ${address}`, 'Start it, or check TEMPORAL_ADDRESS.')];
+    const workers = await Promise.all(
+      [...new Set([taskQueue, ...queues])].map((queue) => examineQueue(temporal, queue)),
+    );
+    return [ok(`Temporal answers at ${address}, in the namespace "${namespace}"`), ...workers];
+  } catch (error) {
+    const cure = 'Create the namespace, or check TEMPORAL_NAMESPACE.';
+    return [failed(`the namespace "${namespace}" cannot be used: ${messageOf(error)}`, cure)];
+  } finally {
+    await temporal.stop();
+  }
+}
+
+async function examineQueue(temporal: Temporal, name: string): Promise<Finding> {
+  const { ok, failed } = findingsOf('workers');
+  const { namespace, taskQueue } = temporal.settings;
+  const { pollers } = await temporal.briefly(({ workflowService }) =>
+    workflowService.describeTaskQueue({ namespace, taskQueue: { name }, taskQueueType: ACTIVITY_QUEUE }),
+  );
+  const { length } = pollers.filter(
+    ({ lastAccessTime }) => Date.now() / 1000 - Number(lastAccessTime?.seconds ?? 0) < POLLED_WITHIN_S,
+  );
+  if (length > 0) return ok(`the task queue "${name}" has ${counted(length, 'worker')}`);
+  const flag = name === taskQueue ? '' : ` --task-queue ${name}`;
+  return failed(`the task queue "${name}" has no worker, so its steps wait`, `Run \`launchgate worker${flag}\`.`);
+}
