@@ -20,7 +20,7 @@ export async function stopOurServers(dataDir: string, graceMs: number): Promise<
 /** Asks the leader to stop, and after `graceMs` kills whatever is left of it and its descendants. */
 export async function stopTree(
   leader: ProcessId | undefined,
-  files: ServerFiles,
+  files: Pick<ServerFiles, 'log'>,
   signal: NodeJS.Signals = 'SIGTERM',
   graceMs: number,
 ): Promise<void> {
