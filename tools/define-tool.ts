@@ -15,6 +15,8 @@ interface ToolDefinition<Store, Input extends z.ZodObject, Output extends z.ZodO
   repeatable?: boolean;
   /** It reaches a system that Launchgate does not keep. */
   openWorld?: boolean;
+  /** The most model tokens that one call uses, unless the operator gives another number. */
+  tokens?: number;
   input: Input;
   output: Output;
   /** What it throws becomes the tool's error text. A `CallFailure` also says what became of the call. */
@@ -35,7 +37,8 @@ export function defineTool<Store, Input extends z.ZodObject, Output extends z.Zo
     idempotentHint: tool.repeatable ?? true,
     openWorldHint: tool.openWorld ?? false,
   };
-  const config = { title: tool.title, description: tool.description, inputSchema, outputSchema, annotations };
+  const _meta = tokensMeta(tool.tokens);
+  const config = { title: tool.title, description: tool.description, inputSchema, outputSchema, annotations, _meta };
 
   return (server, storeOf) => {
     server.registerTool(tool.name, config, async (input, context) => {
@@ -46,10 +49,12 @@ export function defineTool<Store, Input extends z.ZodObject, Output extends z.Zo
         return {
           content: [{ type: 'text', text: JSON.stringify(result) }, ...call.attachments],
           structuredContent: result,
+          _meta: tokensMeta(call.tokensUsed),
         };
       } catch (error) {
         if (error instanceof CallFailure) return { ...failure(error.message), _meta: error.meta };
-        return failure(error instanceof Error ? error.message : String(error), call.attachments);
+        const text = error instanceof Error ? error.message : String(error);
+        return { ...failure(text, call.attachments), _meta: tokensMeta(call.tokensUsed) };
       }
     });
   };
@@ -59,6 +64,10 @@ export function serverWith<Store>(name: string, tools: Tool<Store>[], storeOf: (
   const server = new McpServer({ name, version: '1' });
   for (const register of tools) register(server, storeOf);
   return server;
+}
+
+function tokensMeta(tokens: number | undefined): Record<string, number> | undefined {
+  return tokens === undefined ? undefined : { 'launchgate/tokens': tokens };
 }
 
 function failure(text: string, attachments: CallToolResult['content'] = []): CallToolResult & { isError: true } {

@@ -10,6 +10,8 @@ export interface Attachment {
 /** One call of a built-in tool: who makes it, and what the tool can say beside its result. */
 export class ToolCall {
   readonly attachments: CallToolResult['content'] = [];
+  /** A tool that uses a model sets it, and the plan is charged this in place of `tokenLimit`. */
+  tokensUsed?: number;
   private notices = 0;
 
   constructor(private readonly request: ServerContext['mcpReq']) {}
@@ -34,6 +36,11 @@ export class ToolCall {
   /** The same on every try of one step. */
   get idempotencyKey(): string | undefined {
     return this.meta('idempotency_key');
+  }
+
+  /** The model tokens that the plan's budget has set aside for this call. */
+  get tokenLimit(): number | undefined {
+    return Number(this.meta('token_limit')) || undefined;
   }
 
   /** Aborts when the caller has stopped waiting. */

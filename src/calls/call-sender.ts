@@ -61,7 +61,7 @@ export class CallSender {
     const record = async (outcome: Outcome): Promise<Entry> => {
       const duration_ms = Math.round(performance.now() - begun);
       await progress.close();
-      const judged = judgeResult(dialogue.judge(outcome), step, inputs.results);
+      const judged = { ...judgeResult(dialogue.judge(outcome), step, inputs.results), tokens: outcome.tokens };
       const entry = await this.book.answer(task, claim, judged, secrets, duration_ms);
       log.info(
         { ...about, audit_id: entry.task.audit_id, outcome: outcome.kind, state: entry.task.state, duration_ms },

@@ -103,6 +103,9 @@ export class StepBook {
       if (outcome.kind === 'unsent' && task.step) {
         row.attempts = task.attempts - 1;
         change.plan.spent = plus(change.plan.spent, spendOf(task.step), -1);
+      } else if (outcome.tokens !== undefined && task.step) {
+        // The claim set aside the most that the call may use.
+        change.plan.spent = plus(change.plan.spent, { cost: 0, calls: 0, tokens: outcome.tokens - task.step.tokens });
       }
       await change.keep(secrets);
       const move = ledger.moveAfter(outcome, { ...task, state: 'running' }, this.connectWithinMs, claim.tries);
@@ -111,6 +114,7 @@ export class StepBook {
         duration_ms: durationMs,
         late: isLate || undefined,
         artifacts,
+        tokens: outcome.tokens,
         ...(outcome.kind === 'not_yet' && { result_hash: outcome.result_hash }),
       };
       await ledger.move(task, move, { payload: outcome.kind === 'result' ? outcome.payload : undefined, row, event });

@@ -97,6 +97,7 @@ export class ToolCaller {
         'launchgate/tenant': step.tenant,
         'launchgate/idempotency_key': idempotencyKey,
         'launchgate/audit_id': auditId,
+        ...(call.tokens > 0 && { 'launchgate/token_limit': String(call.tokens) }),
       };
       const known = secrets.mask();
       const mask = (text: string): string => known.text(connection.mask.text(text));
@@ -127,7 +128,7 @@ export class ToolCaller {
         areSecret ? [] : files.map((file) => maskFile(maskFile(file, connection.mask), secrets.mask()));
       if (outcome.kind === 'result') {
         const sealed = sealFields(escapeMarkers(outcome.payload), sensitive, secrets.seal);
-        return { kind: 'result', payload: secrets.mask().value(sealed), files: masked(outcome.files) };
+        return { ...outcome, payload: secrets.mask().value(sealed), files: masked(outcome.files) };
       }
       // Masked before it is cut, so that no part of a secret is left at the cut.
       const clean = (text: string): string => clipped(mask(text), LONGEST_MESSAGE);

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '../domain/json.js';
 import type { Tool } from '../domain/tool.js';
 import type { ServerConfig, ToolOverride } from '../platform/config/server.js';
 import type { ServerDefinition } from './define-servers.js';
+import { tokensIn } from './read-reply.js';
 
 /** A tool's own name wins over any glob, and a later glob over an earlier one. */
 function overridesFor(name: string, { tools }: ServerConfig): ToolOverride {
@@ -30,7 +31,7 @@ export function describeTool(listed: ListedTool, definition: ServerDefinition, a
     unattended: override.unattended ?? false,
     built_in: inProcess && true,
     cost: override.cost ?? 0,
-    tokens: override.tokens ?? 0,
+    tokens: override.tokens ?? tokensIn(listed._meta) ?? 0,
     fail_when: config.fail_when,
     task_queue: taskQueue,
     input_schema: inputSchema as JsonObject,

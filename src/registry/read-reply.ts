@@ -28,7 +28,17 @@ function outcomeOfToolError(message: string, files: ToolFile[], meta: CallToolRe
   }
 }
 
+/** A count of model tokens in the `_meta` of a tool or of its reply. */
+export function tokensIn(meta: Record<string, unknown> = {}): number | undefined {
+  const tokens = meta['launchgate/tokens'];
+  return typeof tokens === 'number' && Number.isSafeInteger(tokens) && tokens >= 0 ? tokens : undefined;
+}
+
 export function outcomeOfReply(reply: CallToolResult, tool: Tool): Outcome {
+  return { ...readReply(reply, tool), tokens: tokensIn(reply._meta) };
+}
+
+function readReply(reply: CallToolResult, tool: Tool): Outcome {
   const { content = [], structuredContent, isError } = reply;
   const text = content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
   const sent = structuredContent ?? content;

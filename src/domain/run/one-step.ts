@@ -13,8 +13,10 @@ export function hasRun({ code }: StepError): boolean {
   return code === 'result_too_large' || code === 'invalid_result' || code === 'input_refused';
 }
 
-/** What became of one try. */
-export type Outcome =
+/** What became of one try. `tokens`: the model tokens that the tool says it used. */
+export type Outcome = Ending & { tokens?: number };
+
+type Ending =
   | { kind: 'result'; payload: Json; files?: ToolFile[] }
   /** The result does not meet the step's `until`. `said`: the start of it. */
   | { kind: 'not_yet'; said: string; result_hash: string }
