@@ -7,6 +7,7 @@ import { Servers1798419600000 } from './1798419600000-servers.js';
 import { Sessions1798430400000 } from './1798430400000-sessions.js';
 import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
 import { Schedules1798426800000 } from './1798426800000-schedules.js';
+import { ForgeCreations1798441200000 } from './1798441200000-forge-creations.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -19,4 +20,5 @@ export const MIGRATIONS = [
   Sessions1798430400000,
   Diagrams1798434000000,
   Schedules1798426800000,
+  ForgeCreations1798441200000,
 ];

@@ -1,5 +1,7 @@
 import type { BuiltInContext, BuiltInServer } from './built-in-server.js';
 import { httpServer } from './http/server.js';
+import { forgeServer } from './forge/server.js';
+import { mailServer } from './mail/server.js';
 import { memoryServer } from './memory/server.js';
 import { postgresServer } from './postgres/server.js';
 import { temporalServer } from './temporal/server.js';
@@ -13,5 +15,7 @@ export function builtInServers(context: BuiltInContext): BuiltInServer[] {
     httpServer(),
     postgresServer(),
     temporalServer(context),
+    forgeServer(context),
+    mailServer,
   ];
 }
