@@ -142,6 +142,13 @@ const Module = closed({
   outputs: JsonMap.default({}),
 });
 
+const ToolPreference = closed({
+  preferred: z.string(),
+  alternatives: z.array(z.string()).default([]),
+  strategy: z.enum(['preference', 'round_robin']).optional(),
+  capabilities: z.array(z.string().min(1)).optional(),
+});
+
 export const Risk = closed({ when: Condition.optional(), text: z.string() });
 
 /** A capsule as it is written. */
@@ -159,9 +166,7 @@ export const CapsuleFile = closed({
   intake_schema: z.array(Question).default([]),
   vars: JsonMap.default({}),
   risks: z.array(Risk).default([]),
-  tool_preferences: z
-    .record(Id, closed({ preferred: z.string(), alternatives: z.array(z.string()).default([]) }))
-    .default({}),
+  tool_preferences: z.record(Id, ToolPreference).default({}),
   lookups: Lookups.optional(),
   module_dependencies: z.record(z.string(), z.array(z.string())).default({}),
   modules: z.array(Module).min(1).max(500).optional(),

@@ -100,6 +100,7 @@ export class Pins {
       this.problems.add(offer.status === 'not_configured' ? 'unknown_server' : `server_${offer.status}`, offer.reason);
       return undefined;
     }
+    if (offer.stale) this.warnings.add('stale_tools', offer.stale);
     const tool = offer.tools.get(toolName);
     if (!tool) {
       this.problems.add(
