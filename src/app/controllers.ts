@@ -2,6 +2,7 @@ import { KeysController } from '../access/keys.controller.js';
 import { MeController } from '../access/me.controller.js';
 import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { AuditController } from '../audit/audit.controller.js';
+import { BlastRadiusController } from '../audit/blast-radius.controller.js';
 import { ReceiptsController } from '../audit/receipts.controller.js';
 import { ResourcesController } from '../calls/resources.controller.js';
 import { CapsulesController } from '../catalog/capsules.controller.js';
@@ -34,6 +35,7 @@ export const CONTROLLERS = [
   MemoryController,
   CapsulesController,
   ToolsController,
+  BlastRadiusController,
   KeysController,
   MeController,
   McpController,

@@ -4,6 +4,7 @@ import type { Draft, Outline } from '../domain/draft.js';
 import { durationMs } from '../domain/duration.js';
 import { own } from '../domain/json.js';
 import { SYSTEM_PREFIX } from '../domain/principal.js';
+import { toolsOfDraft } from '../domain/tool-dependents.js';
 import { insertRows } from '../platform/rows.js';
 import type { PlanChange } from './plan-change.js';
 import { AnswerRow, ModuleRow, RevisionRow, ToolBindingRow } from './tables/index.js';
@@ -33,6 +34,7 @@ export async function revise(change: PlanChange, { basis, outline, manifest }: D
   plan.objective = outline.objective;
   plan.capsule = basis.capsule?.id ?? null;
   plan.readers = basis.capsule?.access?.read ?? null;
+  plan.tools = toolsOfDraft({ basis, outline, manifest });
   plan.approvals = [];
   plan.expires_at = new Date(now.getTime() + durationMs(context.tenant.policy.expires_after));
   if (basis.capsule) plan.routed_at ??= now;

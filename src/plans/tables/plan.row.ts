@@ -42,6 +42,8 @@ export class PlanRow {
   @Column('integer') revision!: number;
   @Column('integer') last_revision!: number;
   @Column('text', { nullable: true }) digest!: string | null;
+  /** Those that its latest revision may call, for finding the plans that depend on one. */
+  @Column('text', { array: true, default: '{}', select: false }) tools?: string[];
   @Column('json') approvals!: Approval[];
   /** The latest run; 0 before the first. */
   @Column('integer') run!: number;
