@@ -5,11 +5,8 @@ import { own, type JsonObject } from '../domain/json.js';
 import type { Tool } from '../domain/tool.js';
 import type { PlanRow } from '../plans/tables/index.js';
 import type { TenantConfig } from '../platform/config/schema.js';
-import { within } from '../platform/timers.js';
-import type { Registry } from '../registry/registry.js';
-
-/** How long a request that fits no capsule waits for a server's tool list. */
-const SERVER_PATIENCE_MS = 3000;
+import { LISTING_PATIENCE_MS, type Registry } from '../registry/registry.js';
+import { survey } from '../registry/survey.js';
 
 /** All that a proposal may rest on. */
 export interface PlanningContext {
@@ -37,11 +34,7 @@ export function tenantAs(tenant: TenantConfig, persona: string | null): { defaul
 }
 
 export async function usableTools(registry: Registry, { tenant }: PlanRow, { tool_limits }: Basis): Promise<Tool[]> {
-  const toolboxes = await Promise.all(
-    registry.serversOf(tenant).map((server) => within(SERVER_PATIENCE_MS, registry.toolbox(tenant, [server]))),
-  );
-  return toolboxes
-    .flatMap((toolbox) => [...(toolbox?.values() ?? [])])
-    .flatMap((offer) => (offer.status === 'available' ? [...offer.tools.values()] : []))
+  return (await survey(registry, { tenant, patienceMs: LISTING_PATIENCE_MS }))
+    .flatMap(({ tools }) => tools)
     .filter(({ name }) => tool_limits.every((globs) => isAllowed(globs, name)));
 }

@@ -8,6 +8,7 @@ import { JsonMap } from '../../domain/json.js';
 import { SCHEDULE_DEFINITION, ScheduleName } from '../../domain/schedule.js';
 import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';
+import { refusedKey } from './pasted-keys.js';
 import { Servers } from './server.js';
 import { WebAddress } from './web-address.js';
 import { WebhookConfig } from './webhook.js';
@@ -30,6 +31,8 @@ export type TenantConfig = z.infer<typeof TenantConfig>;
 export const ConfigFile = closed({
   capsules: z.array(z.string()).default([]),
   mcpServers: Servers,
+  servers: refusedKey('rename it to "mcpServers"; its entries can stay as they are'),
+  inputs: refusedKey('remove it: ${input:api-key} reads the variable API_KEY'),
   tenants: z.record(z.string(), TenantConfig).default({}),
   repositories: z.array(z.string().min(1)).default([]),
   llm: LlmConfig.optional(),
