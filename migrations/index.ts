@@ -8,6 +8,7 @@ import { Sessions1798430400000 } from './1798430400000-sessions.js';
 import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
 import { Schedules1798426800000 } from './1798426800000-schedules.js';
 import { ForgeCreations1798441200000 } from './1798441200000-forge-creations.js';
+import { RepositoryAuditsAndChanges1798437600000 } from './1798437600000-repository-audits-and-changes.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -21,4 +22,5 @@ export const MIGRATIONS = [
   Diagrams1798434000000,
   Schedules1798426800000,
   ForgeCreations1798441200000,
+  RepositoryAuditsAndChanges1798437600000,
 ];
