@@ -86,10 +86,7 @@ export const SCHEDULE_DEFINITION = {
 };
 export type ScheduleDefinition = z.infer<z.ZodObject<typeof SCHEDULE_DEFINITION>>;
 
-/**
- * Whether the schedule fires at this moment. Where the clocks go back, a set hour fires the first time only, as in
- * cron; where they go forward, a time that does not exist does not fire.
- */
+/** Whether the local clock shows one of the schedule's times at this moment. */
 export function firesAt({ cron, time_zone }: Timing, time: Date): boolean {
   const fields = fieldsOf(cron);
   const local = DateTime.fromJSDate(time, { zone: time_zone });
@@ -97,9 +94,17 @@ export function firesAt({ cron, time_zone }: Timing, time: Date): boolean {
   const { dayOfMonth, dayOfWeek } = fields;
   const days = [has(dayOfMonth, local.day), has(dayOfWeek, local.weekday) || has(dayOfWeek, local.weekday % 7)];
   const isDay = dayOfMonth.isWildcard || dayOfWeek.isWildcard ? days.every(Boolean) : days.some(Boolean);
-  const isTime = (['month', 'hour', 'minute', 'second'] as const).every((unit) => has(fields[unit], local[unit]));
-  const isRepeat = fields.hour.values.length < 24 && local.getPossibleOffsets().some((reading) => reading < local);
-  return isDay && isTime && !isRepeat;
+  return isDay && (['month', 'hour', 'minute', 'second'] as const).every((unit) => has(fields[unit], local[unit]));
+}
+
+/**
+ * What tells one firing from another. Where the clocks go back, Temporal fires a set time at its first reading, its
+ * second or both, depending on the zone; as in cron, these are one firing.
+ */
+export function firingKey({ cron, time_zone }: Timing, time: Date): string {
+  const isEveryHour = fieldsOf(cron).hour.values.length === 24;
+  const readings = isEveryHour ? [time] : DateTime.fromJSDate(time, { zone: time_zone }).getPossibleOffsets();
+  return new Date(Math.min(...readings.map(Number))).toISOString();
 }
 
 export function firingsAfter(timing: Timing, after: Date, count: number): Date[] {
@@ -108,7 +113,7 @@ export function firingsAfter(timing: Timing, after: Date, count: number): Date[]
   // The parser moves a time that does not exist to the next hour. The bound is for a schedule that has only such times.
   for (let looked = 0; firings.length < count && looked < count + 120; looked++) {
     const time = times.next().toDate();
-    if (firesAt(timing, time)) firings.push(time);
+    if (firesAt(timing, time) && firingKey(timing, time) === time.toISOString()) firings.push(time);
   }
   return firings;
 }

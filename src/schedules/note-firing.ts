@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { z } from 'zod';
-import { firesAt } from '../domain/schedule.js';
+import { firesAt, firingKey } from '../domain/schedule.js';
 import { insertRows } from '../platform/rows.js';
 import { FiringRow, ScheduleRow } from './schedule.rows.js';
 
@@ -32,6 +32,7 @@ export async function noteFiring(sql: EntityManager, scheduleId: string, time: D
   const schedule = z.guid().safeParse(scheduleId).success ? await sql.findOneBy(ScheduleRow, { id: scheduleId }) : null;
   if (!schedule || schedule.paused || schedule.deleted_at) return false;
   if (time < schedule.timed_since || !firesAt(schedule.definition, time)) return false;
-  await addFiring(sql, schedule, { key: time.toISOString(), due_at: time, triggered_by: null, try_at: time });
+  const key = firingKey(schedule.definition, time);
+  await addFiring(sql, schedule, { key, due_at: time, triggered_by: null, try_at: time });
   return true;
 }
