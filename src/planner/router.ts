@@ -13,8 +13,7 @@ export type Servers = Pick<Registry, 'toolbox' | 'serversOf' | 'credentialsOf' |
 export interface RoutedPlan {
   tenant: string;
   capsule: Capsule;
-  /** By kind of tool: what a person chose, and what an earlier run used. */
-  chosen: Record<string, string>;
+  /** By kind of tool: what an earlier run used. */
   used: Record<string, string>;
   /** Of the revision before. */
   previous?: readonly ToolSuggestion[];
@@ -43,13 +42,17 @@ export class Router {
     private readonly plan: RoutedPlan,
   ) {}
 
-  /** For each kind of tool and each server in `tools`: which server, and why. The toolbox holds `others` too. */
-  async route(tools: readonly string[], others: readonly string[] = []): Promise<Routes> {
+  /** For each kind of tool in `tools`: which server, and why. `chosen` is a person's. The toolbox holds `others` too. */
+  async route(
+    tools: readonly string[],
+    chosen: Record<string, string>,
+    others: readonly string[] = [],
+  ): Promise<Routes> {
     const named = tools.map(splitTool);
     const roles = [...new Set(named.map(([role]) => role))].sort();
     const neededOf = (type: string): string[] => named.flatMap(([role, tool]) => (role === type ? [tool] : []));
     const [suggestions] = await Promise.all([
-      Promise.all(roles.map((type) => this.suggest(type, neededOf(type)))),
+      Promise.all(roles.map((type) => this.suggest(type, neededOf(type), own(chosen, type)))),
       ...others.map((server) => this.offerOf(server)),
     ]);
     const toolbox = new Map((await Promise.all(this.offers.values())).flatMap((one) => [...one]));
@@ -59,21 +62,27 @@ export class Router {
     return { suggestions, toolbox, problems };
   }
 
-  private async suggest(type: string, needed: string[]): Promise<ToolSuggestion> {
+  private async suggest(type: string, needed: string[], byHand?: string): Promise<ToolSuggestion> {
     const preference = own(this.plan.capsule.tool_preferences, type);
     const candidates = preference ? candidatesFor(preference, (wanted) => this.capableOf(wanted)) : [type];
     const [preferred = type, ...alternatives] = candidates;
     const { chosen, reason } = preference
-      ? await this.choose(type, preference, candidates, needed)
+      ? await this.choose(type, preference, candidates, needed, byHand)
       : { chosen: type, reason: 'the capsule names it' };
     await this.offerOf(chosen ?? preferred);
     const credentials = chosen ? this.servers.credentialsOf(chosen) : [];
     return { type, preferred, alternatives, chosen, reason, credentials };
   }
 
-  private async choose(type: string, preference: Preference, candidates: string[], needed: string[]): Promise<Choice> {
-    const { chosen, used, previous, afresh } = this.plan;
-    const [byHand, earlier] = [own(chosen, type), own(used, type)];
+  private async choose(
+    type: string,
+    preference: Preference,
+    candidates: string[],
+    needed: string[],
+    byHand?: string,
+  ): Promise<Choice> {
+    const { used, previous, afresh } = this.plan;
+    const earlier = own(used, type);
     const unfit = byHand && this.lackedBy(byHand, preference);
     if (unfit) return { chosen: null, reason: `no server can be used: ${unfit}` };
     if (byHand && candidates.includes(byHand)) return { chosen: byHand, reason: BY_HAND };
