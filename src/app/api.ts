@@ -33,6 +33,7 @@ import { Turns } from '../sessions/turns.js';
 import { CONTROLLERS } from './controllers.js';
 import type { Core } from './core.js';
 import { listen } from './http-server.js';
+import { startSchedules } from './schedules.js';
 import type { Teardown } from './teardown.js';
 
 export async function startApi(
@@ -97,8 +98,11 @@ export async function startApi(
   if (embeddings) teardown.add(repeat('embedding memory', 2000, log, () => embeddings.catchUp()));
   // Before the first request, so that a new webhook hears of the first plan.
   for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);
+  const scheduling = await startSchedules(core, { analyzer, chooser, keys }, teardown);
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
-  teardown.add(await listen({ controllers: CONTROLLERS, services, guard, log }, host, port));
+  teardown.add(
+    await listen({ controllers: CONTROLLERS, services: [...services, ...scheduling], guard, log }, host, port),
+  );
   // Added again to be stopped before the server, which would otherwise wait for the open streams.
   teardown.add(follower);
   log.info({ host, port }, 'api ready');

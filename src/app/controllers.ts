@@ -16,6 +16,7 @@ import { SecretsController } from '../plans/secrets.controller.js';
 import { ToolsController } from '../registry/tools.controller.js';
 import { RunsController } from '../runs/runs.controller.js';
 import { SessionsController } from '../sessions/sessions.controller.js';
+import { SchedulesController } from '../schedules/schedules.controller.js';
 import { HealthController } from './health.controller.js';
 import { McpController } from './mcp.controller.js';
 
@@ -32,6 +33,7 @@ export const CONTROLLERS = [
   AuditController,
   SessionsController,
   ResourcesController,
+  SchedulesController,
   MemoryController,
   CapsulesController,
   ToolsController,

@@ -59,12 +59,14 @@ describe('every route in the OpenAPI document', () => {
     const steps = [step('a', 'make', {}, { sensitive: ['id'] })];
     plan = await owner.launch({ definition: { steps, outputs: { id: '${{ steps.a.id }}' } } });
     const key = await owner.ok('POST', '/v1/keys', { subject: 'spare', roles: ['auditor'] });
+    const schedule = { name: 'walled', cron: '@yearly', capsule: 'website_build_v1' };
     values = {
       plan_id: plan.plan_id,
       step_id: 'main.a',
       number: 1,
       reference: plan.outputs.id.$secret,
       key_id: key.id,
+      schedule_id: (await owner.ok('POST', '/v1/schedules', schedule)).schedule_id,
       session_id: (await owner.ok('POST', '/v1/sessions', { title: 'Of the walled tenant' })).session_id,
       memory_id: (await owner.ok('POST', '/v1/memory', { text: 'A note of the walled tenant.' })).id,
     };
