@@ -12,24 +12,21 @@ import { compile, type Compiled } from '../domain/manifest/compile.js';
 import { Pins } from '../domain/manifest/pin.js';
 import { RecentMap } from '../domain/recent-map.js';
 import { Refusal } from '../domain/refusal.js';
-import type { Toolbox } from '../domain/tool.js';
 import { listed } from '../domain/wording.js';
 import type { Recall } from '../memory/recall.js';
 import type { Drafting } from '../plans/drafting.js';
 import type { Config } from '../platform/config/load-config.js';
 import type { Registry } from '../registry/registry.js';
-import { bindTools, serversFor } from './bind-tools.js';
 import { objectiveFrom, objectiveOf, risksOf } from './describe-plan.js';
 import { draftManifest } from './draft-manifest.js';
+import { Router, type Routes as Routed } from './router.js';
 import { heldAnswers, takeAnswers, type Edit } from './take-answers.js';
 
 const NOTHING: Compiled = { modules: [], steps: [], joins: [], skipped: [], outputs: {} };
 
-interface Routes {
+interface Routes extends Routed {
   /** As the capsule names them. */
   tools: string[];
-  toolbox: Toolbox;
-  suggestions: ToolSuggestion[];
   /** By kind of tool. */
   servers: Record<string, string>;
 }
@@ -55,7 +52,7 @@ export class Drafter {
     const tenant = this.config.tenant(plan.tenant);
     const earlier = plan.run > 0 ? await drafting.readHistory() : NO_HISTORY;
     const undoServers = earlier.effects.flatMap(({ undo }) => (undo ? [splitTool(undo.tool)[0]] : []));
-    const { basis, wizard, tools, toolbox, suggestions, servers } = await this.intake(
+    const { basis, wizard, tools, toolbox, suggestions, problems, servers } = await this.intake(
       capsule,
       drafting,
       edit,
@@ -64,6 +61,7 @@ export class Drafter {
     const objective = objectiveOf(capsule, wizard, plan.prompt);
     const isUndo = basis.action === 'undo';
     const pins = new Pins(toolbox, servers);
+    for (const { code, message } of problems) pins.problems.add(code, message);
 
     const answers = Object.fromEntries(wizard.answers);
     const questions = isUndo ? [] : wizard.open;
@@ -119,7 +117,7 @@ export class Drafter {
     edit: Edit,
     undoServers: string[],
   ): Promise<Taken & Routes> {
-    const { plan, basis } = drafting;
+    const { plan, basis, previous, serversUsed: used } = drafting;
     const isUndo = basis.action === 'undo';
     // The same in every pass, since a lookup may be given one.
     const generated = new RecentMap<string, string>(Infinity);
@@ -129,9 +127,16 @@ export class Drafter {
       generate: (id: string) => generated.obtain(id, () => randomBytes(24).toString('base64url')),
     };
     let looked = isUndo ? (basis.lookups ?? {}) : stillFrozen(basis.lookups ?? {}, edit.repeat);
+    const router = new Router(this.registry, {
+      tenant: plan.tenant,
+      capsule,
+      used,
+      previous: previous?.tool_suggestions,
+      afresh: edit.afresh,
+    });
     for (let isFirst = true; ; isFirst = false) {
       const taken = takeAnswers(capsule, drafting, edit, { ...sources, looked });
-      const routes = await this.route(capsule, drafting, taken, undoServers, isFirst && edit.afresh);
+      const routes = await this.route(router, capsule, drafting, taken, undoServers);
       const kept = isFirst ? madeOn(routes.servers, looked) : looked;
       const { wanted } = taken.wizard.lookups;
       const hasDropped = Object.keys(kept).length < Object.keys(looked).length;
@@ -146,23 +151,18 @@ export class Drafter {
   }
 
   private async route(
+    router: Router,
     capsule: Capsule,
-    { plan, previous, serversUsed: used }: Drafting,
+    { previous }: Drafting,
     { basis, wizard }: Taken,
     undoServers: string[],
-    afresh?: boolean,
   ): Promise<Routes> {
     const isUndo = basis.action === 'undo';
     const tools = isUndo ? [] : toolsNamed(capsule.modules.filter(({ id }) => wizard.modules.get(id) !== 'absent'));
-    const toolbox = await this.registry.toolbox(plan.tenant, [...serversFor(capsule, tools), ...undoServers], {
-      afresh,
-    });
-    const credentialsOf = (server: string): string[] => this.registry.credentialsOf(server);
-    const suggestions = isUndo
-      ? (previous?.tool_suggestions ?? [])
-      : bindTools({ capsule, tools, toolbox, chosen: basis.inputs.tools, used, credentialsOf });
+    const routed = await router.route(tools, basis.inputs.tools, undoServers);
+    const suggestions = isUndo ? (previous?.tool_suggestions ?? []) : routed.suggestions;
     const servers = Object.fromEntries(suggestions.map(({ type, chosen, preferred }) => [type, chosen ?? preferred]));
-    return { tools, toolbox, suggestions, servers };
+    return { ...routed, tools, suggestions, servers };
   }
 }
 
