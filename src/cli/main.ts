@@ -35,8 +35,8 @@ const COMMANDS = {
     downloadCommand,
     revealCommand,
   ],
-  'Capsules, tools and agents:': [capsuleCommand, mcpCommand],
-  'The service:': [devCommand, setupCommand, apiCommand, workerCommand, migrateCommand],
+  'Capsules, tools and agents:': [capsuleCommand, toolsCommand, mcpCommand],
+  'The service:': [devCommand, setupCommand, doctorCommand, apiCommand, workerCommand, migrateCommand],
   'Access and audit:': [keysCommand, secretsCommand, auditCommand, receiptCommand],
 };
 

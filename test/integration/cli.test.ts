@@ -39,8 +39,17 @@ const inTerminal = (args, env = {}) => new Terminal([process.execPath, BIN, ...a
 
 function cli(args, { api = undefined, input = '' } = {}) {
   return new Promise((resolve) => {
-    const child = execFile(process.execPath, [BIN, ...args], { env: envOf(api), cwd: system.folder }, (_, stdout, stderr) =>
-      resolve({ code: child.exitCode, stdout, stderr, json: args.includes('--json') && stdout && JSON.parse(stdout) }),
+    const child = execFile(
+      process.execPath,
+      [BIN, ...args],
+      { env: envOf(api), cwd: system.folder },
+      (_, stdout, stderr) =>
+        resolve({
+          code: child.exitCode,
+          stdout,
+          stderr,
+          json: args.includes('--json') && stdout && JSON.parse(stdout),
+        }),
     );
     child.stdin.end(input);
   });
@@ -112,7 +121,10 @@ describe('in a script', () => {
     expect([wrong.code, wrong.json.code, wrong.json.errors[0].field]).toEqual([1, 'invalid_answers', 'count']);
 
     const file = system.path('answers.yaml');
-    writeFileSync(file, Buffer.from('\ufeffname: 007\r\nrush: yes\r\nextras: [bell]\r\ncode: s3cret-value\r\n', 'utf16le'));
+    writeFileSync(
+      file,
+      Buffer.from('\ufeffname: 007\r\nrush: yes\r\nextras: [bell]\r\ncode: s3cret-value\r\n', 'utf16le'),
+    );
     const reviewed = await cli(['answer', plan_id, '--answers', file, '--accept-defaults']);
     expect([reviewed.code, reviewed.stdout.includes('\x1b')]).toEqual([4, false]);
     expect(await cli(['approve', plan_id])).toMatchObject({ code: 1, stderr: expect.stringContaining('--digest') });
@@ -125,12 +137,27 @@ describe('in a script', () => {
   });
 
   it.concurrent('runs, amends and undoes, and makes one plan for one key', async () => {
-    const args = ['new', '--capsule', 'order', '--answers', '-', '--accept-defaults', '--approve', '--idempotency-key', 'k'];
+    const args = [
+      'new',
+      '--capsule',
+      'order',
+      '--answers',
+      '-',
+      '--accept-defaults',
+      '--approve',
+      '--idempotency-key',
+      'k',
+    ];
     const { json: plan } = await cli([...args, '--json'], { input: '{"name": "first"}' });
     expect((await cli(args, { input: '{"name": "first"}' })).code).toBe(0);
     expect((await cli(['amend', plan.plan_id, '-a', 'name=a=b', '--approve'])).code).toBe(0);
     expect((await cli(['undo', plan.plan_id, '--approve', '--json'])).json.status).toBe('undone');
-    expect(system.calls(plan).map(({ tool, args }) => `${tool} ${args.name}`)).toEqual(['make first', 'drop w-first', 'make a=b', 'drop w-a=b']);
+    expect(system.calls(plan).map(({ tool, args }) => `${tool} ${args.name}`)).toEqual([
+      'make first',
+      'drop w-first',
+      'make a=b',
+      'drop w-a=b',
+    ]);
   });
 
   it.concurrent('watches through an approval to a failure, resolves, rejects and cancels', async () => {
@@ -139,17 +166,29 @@ describe('in a script', () => {
     );
     const watching = cli(['watch', plan.plan_id]);
     await system.api.approve(plan);
-    expect(await watching).toMatchObject({ code: 5, stdout: expect.stringContaining(`launchgate resolve ${plan.plan_id} main.a`) });
+    expect(await watching).toMatchObject({
+      code: 5,
+      stdout: expect.stringContaining(`launchgate resolve ${plan.plan_id} main.a`),
+    });
     expect((await cli(['resolve', plan.plan_id, 'main.a', 'fail'])).code).toBe(6);
     expect(await cli(['reject', rejected.plan_id, '--json'])).toMatchObject({ code: 0, json: { status: 'rejected' } });
-    expect(await cli(['cancel', cancelled.plan_id, '--json'])).toMatchObject({ code: 0, json: { status: 'cancelled' } });
+    expect(await cli(['cancel', cancelled.plan_id, '--json'])).toMatchObject({
+      code: 0,
+      json: { status: 'cancelled' },
+    });
   });
 
   it.concurrent("prints a requester's and a tool's control characters as text", async () => {
     const text = '\x1b[2J\x1b]0;owned\x07\u009b1m';
     const steps = [{ id: 'say', title: text, tool: 'widgets.say', with: { text } }];
-    const plan = await system.api.launch({ prompt: `escape ${text}`, definition: { steps, outputs: { said: '${{ steps.say.text }}' } } });
-    const commands = [['list', 'escape'], ...[[], ['main.say'], ['--manifest']].map((more) => ['show', plan.plan_id, ...more])];
+    const plan = await system.api.launch({
+      prompt: `escape ${text}`,
+      definition: { steps, outputs: { said: '${{ steps.say.text }}' } },
+    });
+    const commands = [
+      ['list', 'escape'],
+      ...[[], ['main.say'], ['--manifest']].map((more) => ['show', plan.plan_id, ...more]),
+    ];
     for (const { stdout } of await Promise.all(commands.map((args) => cli(args)))) {
       expect(stdout).toContain('u001b[2J');
       expect(stdout.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
@@ -158,10 +197,15 @@ describe('in a script', () => {
 
   it.concurrent('downloads an artifact, and overwrites nothing', async () => {
     const content = [{ type: 'resource', resource: { uri: 'x:///report.md', text: '# Report' } }];
-    const plan = await system.api.launch(inline({ id: 'a', tool: 'widgets.reply', with: { json: JSON.stringify({ content }) } }));
+    const plan = await system.api.launch(
+      inline({ id: 'a', tool: 'widgets.reply', with: { json: JSON.stringify({ content }) } }),
+    );
     expect((await cli(['download', plan.plan_id, 'report.md'])).code).toBe(0);
     expect(readFileSync(system.path('report.md'), 'utf8')).toBe('# Report');
-    expect(await cli(['download', plan.plan_id, '1'])).toMatchObject({ code: 1, stderr: expect.stringContaining('exists') });
+    expect(await cli(['download', plan.plan_id, '1'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('exists'),
+    });
   });
 
   it.concurrent('makes, lists and revokes a key, and tells a refusal from no answer', async () => {
@@ -191,7 +235,12 @@ it('the inbox holds only what this person can do something about', async () => {
     person('cy', 'approver'),
     person('oz', 'operator', 'requester'),
   ]);
-  const inboxes = () => Promise.all([ana, ben, cy, oz].map(async (api) => (await api.all('/v1/inbox?limit=1')).flatMap(({ waits_for }) => waits_for).join()));
+  const inboxes = () =>
+    Promise.all(
+      [ana, ben, cy, oz].map(async (api) =>
+        (await api.all('/v1/inbox?limit=1')).flatMap(({ waits_for }) => waits_for).join(),
+      ),
+    );
   await ana.analyze({ capsule: 'order' });
   const confirm = { id: 'b', needs: [], confirm: { prompt: 'Go on?' } };
   const plan = await ana.analyze(inline(step('a', 'make', { script: ['error'] }), confirm));

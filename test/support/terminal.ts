@@ -15,7 +15,9 @@ export class Terminal {
   constructor(command, env) {
     const quoted = command.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
     const args = ['--quiet', '--return', '--command', `stty cols 160 rows 50; exec ${quoted}`, '/dev/null'];
-    this.child = spawn('script', args, { env: { PATH: process.env.PATH, TERM: 'xterm-256color', SHELL: '/bin/sh', ...env } });
+    this.child = spawn('script', args, {
+      env: { PATH: process.env.PATH, TERM: 'xterm-256color', SHELL: '/bin/sh', ...env },
+    });
     this.child.stdout.setEncoding('utf8').on('data', (chunk) => (this.raw += chunk));
     this.exited = once(this.child, 'close').then(([code]) => code);
   }

@@ -598,6 +598,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/tools/{name}/blast-radius": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the capsules, modules, steps and live plans that depend on a tool */
+        get: operations["BlastRadiusController_blastRadius"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/keys": {
         parameters: {
             query?: never;
@@ -1486,6 +1503,44 @@ export interface components {
                 per: string;
             } | null;
             capabilities: string[];
+        };
+        BlastRadius: {
+            tool: string;
+            /** @description Why the tool cannot be used now, such as a slip in its name */
+            problem: string | null;
+            capsules: components["schemas"]["CapsuleDependents"][];
+            /** @description `limit` and `cursor` page through these */
+            plans: {
+                items: {
+                    plan_id: string;
+                    /** @enum {string} */
+                    status: "intake" | "review" | "approved" | "executing" | "needs_attention";
+                    objective: string;
+                    capsule: string | null;
+                    requester: string;
+                    created_at: string;
+                }[];
+                next_cursor: string | null;
+            };
+        };
+        CapsuleDependents: {
+            id: string;
+            uses: {
+                /** @enum {string} */
+                as: "step" | "undo" | "reconcile" | "lookup";
+                /** @description <module>.<step or lookup> */
+                id: string;
+                module: string;
+                /** @description As the capsule names it: with a role, where one stands for the server */
+                tool: string;
+            }[];
+            /** @description Those that use the tool */
+            modules: string[];
+            /** @description Those that wait for a step or a lookup that calls it */
+            downstream_modules: string[];
+            downstream_steps: string[];
+            /** @description Every use is through a role for which another server is a candidate */
+            avoidable: boolean;
         };
         Key: {
             /** Format: uuid */
@@ -2941,6 +2996,40 @@ export interface operations {
                         items: components["schemas"]["Server"][];
                         next_cursor: string | null;
                     };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    BlastRadiusController_blastRadius: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the capsules, modules, steps and live plans that depend on a tool */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlastRadius"];
                 };
             };
             /** @description A problem, as application/problem+json */
