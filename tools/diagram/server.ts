@@ -1,0 +1,25 @@
+import type { BuiltInContext, BuiltInServer } from '../built-in-server.js';
+import { serverWith } from '../define-tool.js';
+import { required } from '../tool-database.js';
+import { Engine } from './engine.js';
+import { RESOURCES } from './resources.js';
+import type { Studio } from './studio.js';
+import { draw } from './tools/draw.js';
+import { style } from './tools/style.js';
+import { Versions } from './versions.js';
+
+export function diagramServer({ database, repositories, trail }: BuiltInContext): BuiltInServer {
+  const engine = new Engine();
+  const studioOf = (tenant: string): Studio => ({
+    versions: new Versions(required(database), tenant),
+    engine,
+    repositories,
+    resultIds: async (planIds) => (await trail?.resultIds(tenant, planIds)) ?? new Map(),
+  });
+  return {
+    name: 'diagram',
+    unattended: ['*'],
+    createServer: () => serverWith('diagram', [draw, style, ...RESOURCES], studioOf),
+    stop: () => engine.stop(),
+  };
+}
