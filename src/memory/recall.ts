@@ -33,6 +33,11 @@ export class Recall {
     };
   }
 
+  /** A capsule that `follows` a value makes sense only in a session that has one. */
+  async hasWhatItFollows(plan: Asking, { follows, access }: Capsule): Promise<boolean> {
+    return follows === undefined || (await this.inSession(plan, [follows], access?.read ?? null)).length > 0;
+  }
+
   /** For each id, the newest earlier plan that has it: as an output, or else as something that the person said. */
   private async inSession(plan: Asking, ids: string[], readers: string[] | null): Promise<Recalled[]> {
     if (ids.length === 0 || plan.session_id === null) return [];

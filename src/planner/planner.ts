@@ -58,7 +58,7 @@ export class Planner {
       const memory = consultation ? await recall.about(plan, plan.prompt, consultation) : [];
 
       report({ stage: 'context', message: 'Gathering capsules and guidelines' });
-      const context = this.contextOf(actor, drafting);
+      const context = await this.contextOf(actor, drafting);
 
       report({ stage: 'draft', message: 'Working out what is asked for' });
       const choice = await this.proposer.propose(context, consultation && { consultation, context, memory });
@@ -69,16 +69,18 @@ export class Planner {
     });
   }
 
-  private contextOf(actor: Principal, { plan, basis }: Drafting): PlanningContext {
-    const { chooser, registry, config } = this.parts;
+  private async contextOf(actor: Principal, { plan, basis }: Drafting): Promise<PlanningContext> {
+    const { chooser, registry, recall, config } = this.parts;
     const tenant = config.tenant(plan.tenant);
     const { policy, calls = Infinity, cost = Infinity } = budgetOf(plan, tenant);
+    const offered = chooser.offeredTo(actor);
+    const fitting = await Promise.all(offered.map(({ capsule }) => recall.hasWhatItFollows(plan, capsule)));
     return {
       prompt: plan.prompt,
       persona: plan.persona,
       ...tenantAs(tenant, plan.persona),
       notes: basis.notes ?? '',
-      capsules: chooser.offeredTo(actor),
+      capsules: offered.filter((_, at) => fitting[at]),
       tools: () => usableTools(registry, plan, basis),
       maxSteps: Math.min(config.plannerMaxSteps, basis.max_steps ?? Infinity, policy === 'block' ? calls : Infinity),
       maxCost: policy === 'block' ? cost : Infinity,

@@ -91,7 +91,10 @@ export class CapsuleRanker {
     const prompt = openingOf(whole);
     const wording = wordingOf(prompt);
     const quoted = offered.filter(({ capsule }) => this.profiles.get(capsule.id)?.examples.has(wording));
-    const claiming = quoted.length > 0 ? quoted : offered.filter(({ capsule }) => hasFormOf(capsule, prompt));
+    const matching = quoted.length > 0 ? quoted : offered.filter(({ capsule }) => hasFormOf(capsule, prompt));
+    // One that follows up on the session has both the form and the context on its side.
+    const following = matching.filter(({ capsule }) => capsule.follows);
+    const claiming = following.length > 0 ? following : matching;
     const [only, rival] = claiming;
     if (!only) return this.byWords(prompt, offered);
     if (!rival) {

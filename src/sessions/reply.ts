@@ -18,7 +18,7 @@ const OUTCOMES: Record<PlanStatus, (plan: PlanView) => string[]> = {
   executing: () => ['The plan is running.'],
   needs_attention: (plan) => ['The plan waits for a person.', ...troubleIn(plan)],
   completed: resultOf,
-  failed: (plan) => ['The plan failed.', ...troubleIn(plan)],
+  failed: (plan) => ['That did not work.', ...troubleIn(plan)],
   cancelled: () => ['The plan was cancelled.'],
   rejected: () => ['The plan was rejected.'],
   expired: () => ['The plan expired before it was approved.'],

@@ -38,6 +38,9 @@ export function* structureFaults(capsule: Capsule): Generator<Fault> {
     const message = patternFault(`(?i)${pattern}`);
     if (message) yield { path: ['patterns', at], message };
   }
+  const { follows } = capsule;
+  if (follows && !questions.some(({ question }) => question.id === follows && question.remember))
+    yield { path: ['follows'], message: `"${follows}" must be a question with "remember: session"` };
 
   const { cycle } = sortGraph(moduleGraph(capsule));
   if (cycle) {
