@@ -22,7 +22,7 @@ export const RESOURCES = [
     description: 'Each styling of a diagram, with its D2 before and after',
     uri: 'diagram://{id}/audits',
     read: async ({ id = '' }, studio: Studio) =>
-      (await studio.versions.find(id)) && audits(studio, await studio.versions.stylings({ diagram_id: id })),
+      (await studio.versions.find(id)) && audits(studio, await studio.versions.stylings({ diagram_id: id }), [id]),
   }),
   defineResource({
     name: 'plan_audits',
@@ -39,12 +39,16 @@ async function picture({ versions }: Studio, id: string, number?: number): Promi
   return { content: { id: diagram_id, version, source, svg, plan_id }, plans: await versions.plansOf([diagram_id]) };
 }
 
-async function audits(studio: Studio, stylings: readonly Styling[]): Promise<Shown> {
+async function audits(
+  studio: Studio,
+  stylings: readonly Styling[],
+  diagrams = stylings.map(({ diagram_id }) => diagram_id),
+): Promise<Shown> {
   const resultIds = await studio.resultIds(stylings.flatMap(({ plan_id }) => plan_id ?? []));
   const items = stylings.map((styling) => ({
     audit_id: resultIds.get(styling.call_audit_id ?? '') ?? null,
     ...styling,
     diff: diffOf(styling.before, styling.after),
   }));
-  return { content: { items }, plans: await studio.versions.plansOf(stylings.map(({ diagram_id }) => diagram_id)) };
+  return { content: { items }, plans: await studio.versions.plansOf(diagrams) };
 }
