@@ -18,6 +18,8 @@ const OUR_VARIABLES = /^(DATABASE_URL$|TEMPORAL_|LAUNCHGATE_(ADMIN|SECRET|OLD|LO
 export interface SystemOptions {
   /** Merged over a configuration that has the widget server as `widgets`, and the folder of `capsules`. */
   config?: object | ((system: System) => object | Promise<object>);
+  /** A file that is served as it is, in place of `config` and `capsules`. */
+  configFile?: string;
   /** File names and their text. */
   capsules?: Record<string, string>;
   env?: Record<string, string>;
@@ -119,7 +121,12 @@ export class System {
     await removeDataDir(this.folder);
   }
 
-  private flags = () => ['--config', this.path('launchgate.json'), '--data-dir', this.path('data')];
+  private flags = () => [
+    '--config',
+    this.options.configFile ?? this.path('launchgate.json'),
+    '--data-dir',
+    this.path('data'),
+  ];
   private addresses = () => ({ DATABASE_URL: this.info.database_url, TEMPORAL_ADDRESS: this.info.temporal_address });
 
   private async onSharedServers() {
