@@ -1,5 +1,6 @@
 import type { BuiltInContext, BuiltInServer } from './built-in-server.js';
 import { changeServer } from './change/server.js';
+import { diagramServer } from './diagram/server.js';
 import { httpServer } from './http/server.js';
 import { forgeServer } from './forge/server.js';
 import { mailServer } from './mail/server.js';
@@ -14,6 +15,7 @@ export function builtInServers(context: BuiltInContext): BuiltInServer[] {
     // A server that cannot do without settings exists only where the configuration names it.
     ...websiteServers(context),
     memoryServer(context),
+    diagramServer(context),
     repoAuditServer(context),
     changeServer(context),
     httpServer(),
