@@ -111,6 +111,7 @@ export class Connection {
 
   /** Never rejects: a failure is an outcome too. A result holds none of the server's credentials. */
   async call({ tool, args, meta, openMs, signal, onProgress, onInput }: ToolCall): Promise<Outcome> {
+    if (!this.isUsable) return { kind: 'unsent', why: `the connection to "${this.server.name}" has just ended` };
     const name = tool.name.slice(this.server.name.length + 1);
     const listed = this.definitions.get(name);
     // The SDK reports a result off its schema like an unknown tool, which would hide that the tool ran.

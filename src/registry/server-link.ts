@@ -115,7 +115,7 @@ export class ServerLink {
     const endpoint: Endpoint = inProcess
       ? await builtInEndpoint(inProcess, settings.settings ?? {}, variables)
       : configuredEndpoint(settings, variables, this.config.folder);
-    const faults: string[] = [];
+    let refusal: string | undefined;
     for (const way of endpoint.ways) {
       if (this.isClosed) throw new Error('Launchgate is stopping');
       const connection = new Connection(this.server, endpoint, way, {
@@ -130,13 +130,13 @@ export class ServerLink {
         await connection.close();
         const said = connection.mask.text(connection.stderrTail).trim().slice(-500).toWellFormed();
         const fault = clipped(connection.mask.text(explain(error)), 500) + (said && `; it said: ${said}`);
-        const goesOn = wasNotUnderstood(rootOf(error));
-        // The handshake's answer says more than a probe's, or than what a last resort ran into.
-        if (way.mode !== 'auto' || !goesOn) faults.push(fault);
-        if (!goesOn) break;
+        // The handshake's refusal says more than a probe's, and more than whatever the last resort ran into.
+        const isLastResort = way.kind === 'sse' && refusal !== undefined;
+        if (!isLastResort && !wasNotUnderstood(rootOf(error))) throw new Error(fault, { cause: error });
+        if (way.mode !== 'auto') refusal ??= fault;
       }
     }
-    throw new Error(faults[0]);
+    throw new Error(refusal);
   }
 }
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { deserializeMessage, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
-import type { WebSocket } from 'ws';
+import { WebSocket } from 'ws';
 import { within } from '../platform/timers.js';
 import { NeverSent, TurnedAway } from './never-sent.js';
 import type { Remote } from './remote.js';
@@ -20,7 +20,6 @@ export class WebSocketTransport implements Transport {
   constructor(private readonly remote: Remote) {}
 
   async start(): Promise<void> {
-    const { WebSocket } = await import('ws');
     await this.remote.authorized(async (headers) => {
       if (this.isClosed) throw new NeverSent('its socket is closed');
       this.socket = new WebSocket(this.remote.url, 'mcp', { headers, maxPayload: MOST_MESSAGE_BYTES });
