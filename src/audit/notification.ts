@@ -29,17 +29,17 @@ export async function notificationOf(
   event: PlanEvent,
   { tenant, publicUrl }: { tenant: string; publicUrl: string },
 ): Promise<Notification | undefined> {
-  const { plan_id, trace_id, seq, at, data } = event;
+  const { plan_id, trace_id, seq, at } = event;
   const type = (Object.keys(CAUSES) as NotificationType[]).find((each) => CAUSES[each].includes(event.type));
-  const details =
-    type === 'plan.awaiting_approval'
-      ? await approvalWanted(sql, event)
-      : type === 'step.waiting'
-        ? { run: data.run, step_id: data.step_id, kind: data.kind }
-        : { status: type === 'plan.needs_attention' ? 'needs_attention' : data.status, run: data.run };
+  const details = type === 'plan.awaiting_approval' ? await approvalWanted(sql, event) : aboutRun(event, type);
   if (!type || !details) return undefined;
   const url = pageOfPlan(publicUrl, plan_id);
   return { type, timestamp: at, data: { plan_id, tenant, trace_id, seq, cause: event.type, ...details, url } };
+}
+
+function aboutRun({ data: { run, status, step_id, kind } }: PlanEvent, type?: NotificationType): Details {
+  if (type === 'step.waiting') return { status: 'waiting', run, step_id, kind };
+  return { status: type === 'plan.needs_attention' ? 'needs_attention' : status, run };
 }
 
 /** Undefined for a revision that waits for nobody: it has open questions, or policy has denied or approved it. */

@@ -170,8 +170,8 @@ export class StepBook {
     call: Call,
   ): Promise<Outcome | undefined> {
     const { plan, sql, context } = change;
-    const objection =
-      task.attempts > 0 || task.waits_for ? await objectionTo(sql, plan, run, context.tenant) : undefined;
+    const hasWaited = task.attempts > 0 || task.waits_for !== null || task.tries.unsentSince !== undefined;
+    const objection = hasWaited ? await objectionTo(sql, plan, run, context.tenant) : undefined;
     if (objection) return { kind: 'refused', error: { code: 'policy_denied', message: objection } };
 
     const budget = budgetOf(plan, context.tenant);

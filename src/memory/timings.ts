@@ -13,6 +13,7 @@ export class Timings {
       `INSERT INTO tool_timings AS known (tenant, tool, calls, mean_ms)
        SELECT tenant, tool, least(count(*), $3), avg(extract(epoch FROM finished_at - started_at) * 1000) FROM project_plan_tasks
        WHERE plan_id = $1 AND run = $2 AND state IN ('completed', 'undone') AND attempts = 1 AND claim = answered_claim
+         AND question IS NULL
        GROUP BY tenant, tool ORDER BY tool
        ON CONFLICT (tenant, tool) DO UPDATE SET calls = least(known.calls + excluded.calls, $3),
          mean_ms = (known.mean_ms * known.calls + excluded.mean_ms * excluded.calls) / (known.calls + excluded.calls)`,

@@ -107,7 +107,7 @@ describe('a fault is refused at load, with its place and its cure', () => {
     ['wiht: {}', /:7:5: unknown key "wiht"; did you mean "with"\?/],
     ['on_failure: stop', /:7:5: on_failure: unknown value "stop"; use one of: pause, fail, continue, undo/],
     ['timeout: 30', /:7:5: timeout: write a duration with its unit/],
-    ['until: { when: "true" }', /:7:5: "until" is not supported/],
+    ['until: { every: 1s }', /:7:5: .*when: /],
     ['needs: [c]', /:7:13: needs: unknown step "c"/],
     ['needs: [b]', /steps wait for each other: b -> b/],
     ['with: { a: "${{ answers.z }}" }', /:7:13: a: unknown question "z"/],

@@ -52,7 +52,12 @@ describe('the tables', () => {
   });
 
   it('let a step be claimed only when it is ready, and never once it has passed', () => {
-    expect(edgesOf(STEP_TRANSITIONS).filter(([, to]) => to === 'running')).toEqual([['ready', 'running']]);
+    expect(edgesOf(STEP_TRANSITIONS).filter(([, to]) => to === 'running')).toEqual([
+      ['ready', 'running'],
+      ['asking', 'running'],
+    ]);
+    // That is the same call going on.
+    expect(edgesOf(STEP_TRANSITIONS).filter(([, to]) => to === 'asking')).toEqual([['running', 'asking']]);
     for (const from of [...PASSED, 'failed', 'cancelled', 'undone'])
       expect(reachable(STEP_TRANSITIONS, from).filter((state) => [...ACTIVE, ...HELD].includes(state))).toEqual([]);
   });
