@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { LookupCaller } from '../calls/lookup-caller.js';
 import type { Capsule } from '../domain/capsule/schema.js';
-import { splitTool, toolsNamed } from '../domain/capsule/structure.js';
+import { splitTool } from '../domain/capsule/structure.js';
 import type { Basis, Decision, Draft, Outline, ToolSuggestion } from '../domain/draft.js';
-import { madeOn, problemsOf, stillFrozen } from '../domain/intake/lookup-records.js';
+import { problemsOf, stillFrozen, type LookupRecords } from '../domain/intake/lookup-records.js';
 import { outlineModules } from '../domain/intake/module-outlines.js';
 import type { Wizard } from '../domain/intake/wizard.js';
 import { mapValues, own } from '../domain/json.js';
@@ -19,19 +19,14 @@ import type { Config } from '../platform/config/load-config.js';
 import type { Registry } from '../registry/registry.js';
 import { objectiveFrom, objectiveOf, risksOf } from './describe-plan.js';
 import { draftManifest } from './draft-manifest.js';
-import { Router, type Routes as Routed } from './router.js';
+import { Router, type Routes } from './router.js';
 import { heldAnswers, takeAnswers, type Edit } from './take-answers.js';
+import { serversIn, withLookups } from './with-lookups.js';
 
 const NOTHING: Compiled = { modules: [], steps: [], joins: [], skipped: [], outputs: {} };
 
-interface Routes extends Routed {
-  /** As the capsule names them. */
-  tools: string[];
-  /** By kind of tool. */
-  servers: Record<string, string>;
-}
-
 type Taken = { basis: Basis; wizard: Wizard };
+type Intake = Taken & { routes: Routes; tools: string[] };
 
 /** Checks what was proposed or edited against the capsule, the tools and the policy. It trusts no source. */
 export class Drafter {
@@ -52,16 +47,12 @@ export class Drafter {
     const tenant = this.config.tenant(plan.tenant);
     const earlier = plan.run > 0 ? await drafting.readHistory() : NO_HISTORY;
     const undoServers = earlier.effects.flatMap(({ undo }) => (undo ? [splitTool(undo.tool)[0]] : []));
-    const { basis, wizard, tools, toolbox, suggestions, problems, servers } = await this.intake(
-      capsule,
-      drafting,
-      edit,
-      undoServers,
-    );
+    const { basis, wizard, tools, routes } = await this.intake(capsule, drafting, edit, undoServers);
     const objective = objectiveOf(capsule, wizard, plan.prompt);
     const isUndo = basis.action === 'undo';
-    const pins = new Pins(toolbox, servers);
-    for (const { code, message } of problems) pins.problems.add(code, message);
+    const { suggestions } = routes;
+    const servers = serversIn(suggestions);
+    const pins = new Pins(routes.toolbox, servers);
 
     const answers = Object.fromEntries(wizard.answers);
     const questions = isUndo ? [] : wizard.open;
@@ -103,22 +94,15 @@ export class Drafter {
       risks: isUndo
         ? []
         : [...risksOf(capsule, tenant.risks, wizard, suggestions), ...(await this.recall.risks(plan, capsule, called))],
-      problems: isUndo ? pins.problems.list() : problemsOf(wizard, pins.problems.list()),
+      problems: isUndo ? pins.problems.list() : problemsOf(wizard, [...routes.problems, ...pins.problems.list()]),
       warnings: [...warnings, ...wizard.warnings, ...pins.warnings.list()],
       decisions: [...decisions, ...suggestions.map(routingOf), ...(reviewed ? [reviewed.decision] : [])],
     };
     return { basis, outline, manifest: reviewed?.manifest ?? null };
   }
 
-  /** Takes the answers, makes the lookups that they call for, and takes them again, until no lookup is wanted. */
-  private async intake(
-    capsule: Capsule,
-    drafting: Drafting,
-    edit: Edit,
-    undoServers: string[],
-  ): Promise<Taken & Routes> {
+  private async intake(capsule: Capsule, drafting: Drafting, edit: Edit, undoServers: string[]): Promise<Intake> {
     const { plan, basis, previous, serversUsed: used } = drafting;
-    const isUndo = basis.action === 'undo';
     // The same in every pass, since a lookup may be given one.
     const generated = new RecentMap<string, string>(Infinity);
     const sources = {
@@ -126,7 +110,7 @@ export class Drafter {
       ...(await this.recall.answers(plan, capsule)),
       generate: (id: string) => generated.obtain(id, () => randomBytes(24).toString('base64url')),
     };
-    let looked = isUndo ? (basis.lookups ?? {}) : stillFrozen(basis.lookups ?? {}, edit.repeat);
+    const take = (looked: LookupRecords): Taken => takeAnswers(capsule, drafting, edit, { ...sources, looked });
     const router = new Router(this.registry, {
       tenant: plan.tenant,
       capsule,
@@ -134,35 +118,17 @@ export class Drafter {
       previous: previous?.tool_suggestions,
       afresh: edit.afresh,
     });
-    for (let isFirst = true; ; isFirst = false) {
-      const taken = takeAnswers(capsule, drafting, edit, { ...sources, looked });
-      const routes = await this.route(router, capsule, drafting, taken, undoServers);
-      const kept = isFirst ? madeOn(routes.servers, looked) : looked;
-      const { wanted } = taken.wizard.lookups;
-      const hasDropped = Object.keys(kept).length < Object.keys(looked).length;
-      if (isUndo || (wanted.length === 0 && !hasDropped)) return { ...taken, ...routes };
-
-      const made = (hasDropped ? [] : wanted).map(async (each) => {
-        const pins = new Pins(routes.toolbox, routes.servers);
-        return [each.name, await this.lookups.make({ drafting, capsule, wanted: each, pins })] as const;
-      });
-      looked = { ...kept, ...Object.fromEntries(await Promise.all(made)) };
+    if (basis.action === 'undo') {
+      const routes = { ...(await router.route([], {}, undoServers)), suggestions: previous?.tool_suggestions ?? [] };
+      return { ...take(basis.lookups ?? {}), routes, tools: [] };
     }
-  }
-
-  private async route(
-    router: Router,
-    capsule: Capsule,
-    { previous }: Drafting,
-    { basis, wizard }: Taken,
-    undoServers: string[],
-  ): Promise<Routes> {
-    const isUndo = basis.action === 'undo';
-    const tools = isUndo ? [] : toolsNamed(capsule.modules.filter(({ id }) => wizard.modules.get(id) !== 'absent'));
-    const routed = await router.route(tools, basis.inputs.tools, undoServers);
-    const suggestions = isUndo ? (previous?.tool_suggestions ?? []) : routed.suggestions;
-    const servers = Object.fromEntries(suggestions.map(({ type, chosen, preferred }) => [type, chosen ?? preferred]));
-    return { ...routed, tools, suggestions, servers };
+    return withLookups({
+      capsule,
+      frozen: stillFrozen(basis.lookups ?? {}, edit.repeat),
+      take,
+      route: (tools, taken) => router.route(tools, taken.basis.inputs.tools, undoServers),
+      make: (wanted, pins) => this.lookups.make({ drafting, capsule, wanted, pins }),
+    });
   }
 }
 
