@@ -1,5 +1,4 @@
-import { dirname, resolve } from 'node:path';
-import { BUILT_IN_CAPSULES, loadCapsules, readFolder, type LoadedFile } from '../catalog/load-capsules.js';
+import { isCompanion, loadBeside, type LoadedFile } from '../catalog/load-capsules.js';
 import { checkTools } from '../domain/capsule/check-tools.js';
 import { inShorthand } from '../domain/capsule/load.js';
 import { toolsNamed } from '../domain/capsule/structure.js';
@@ -8,7 +7,6 @@ import { valueAt } from '../domain/json.js';
 import type { FileFault } from '../domain/yaml-file.js';
 import { serversFor } from '../planner/bind-tools.js';
 import type { Config } from '../platform/config/load-config.js';
-import { readYaml } from '../platform/read-yaml.js';
 import type { Registry } from '../registry/registry.js';
 
 export interface CheckedFile extends LoadedFile {
@@ -24,20 +22,17 @@ export async function checkCapsules(
   config: Config,
   files: readonly string[],
 ): Promise<CheckedFile[]> {
-  const known = [BUILT_IN_CAPSULES, ...config.capsuleFolders].map(readFolder);
-  const check = async (file: string): Promise<CheckedFile[]> => {
-    const source = readYaml(file);
-    const loaded = loadCapsules([...known, readFolder(dirname(resolve(file))), [source]]).find(
-      (each) => each.source === source,
-    );
-    if (!loaded?.capsule) return loaded ? [{ ...loaded, warnings: [], unchecked: [] }] : [];
+  const check = async (file: string): Promise<CheckedFile> => {
+    const loaded = loadBeside(file, config.capsuleFolders);
+    const { capsule, source } = loaded;
+    if (!capsule) return { ...loaded, warnings: [], unchecked: [] };
 
-    const { capsule } = loaded;
     const toolbox = await registry.toolbox(tenant, serversFor(capsule, toolsNamed(capsule.modules)));
     const { faults, warnings, unchecked } = checkTools(capsule, toolbox);
     const locate = (fault: Fault): FileFault =>
       source.locate(valueAt(source.value, ['steps']) ? inShorthand(fault) : fault);
-    return [{ ...loaded, unchecked, faults: faults.map(locate), warnings: warnings.map(locate) }];
+    return { ...loaded, unchecked, faults: faults.map(locate), warnings: warnings.map(locate) };
   };
-  return (await Promise.all(files.map(check))).flat();
+  // A shell's `*.yaml` takes in the test files and the configuration too.
+  return Promise.all(files.filter((file) => files.length === 1 || !isCompanion(file)).map(check));
 }

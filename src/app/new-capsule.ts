@@ -1,4 +1,6 @@
 import { stringify } from 'yaml';
+import { firstTest } from '../capsule-tests/first-test.js';
+import { loadInline } from '../domain/capsule/load.js';
 import { INLINE } from '../domain/capsule/schema.js';
 import { splitTool } from '../domain/capsule/structure.js';
 import { isObject, type JsonObject } from '../domain/json.js';
@@ -9,13 +11,13 @@ import { Composition } from '../planner/compose/definition.js';
 import { freshId } from '../planner/compose/questions.js';
 import type { Registry } from '../registry/registry.js';
 
-/** The text of a capsule that calls these tools in turn, and asks for each argument that they need. */
+/** The texts of a capsule that calls these tools in turn and asks for each argument that they need, and of its test. */
 export async function newCapsule(
   registry: Registry,
   tenant: string,
   title: string,
   names: readonly string[],
-): Promise<string> {
+): Promise<{ capsule: string; test: string }> {
   const misnamed = names.find((name) => !name.includes('.'));
   if (misnamed !== undefined) throw new Error(`Write "${misnamed}" as <server>.<tool>.`);
   const pins = new Pins(
@@ -32,7 +34,11 @@ export async function newCapsule(
   if (!composition.isWhole) throw new Error(composition.faults.join('\n'));
   const id = freshId(title, new Set([INLINE]));
   const head = { id, title: labelOf(id), description: `Calls ${names.join(', then ')}.` };
-  return stringify({ ...head, ...(composition.definition as JsonObject) }, { lineWidth: 0 });
+  const definition = { ...head, ...(composition.definition as JsonObject) };
+  const { value: capsule, faults } = loadInline(definition);
+  if (faults) throw new Error(faults.map(({ message }) => message).join('\n'));
+  const write = (value: object): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
+  return { capsule: write(definition), test: write(firstTest(capsule, tools)) };
 }
 
 /** A required argument that no question can ask for starts empty, for the author to fill in. */

@@ -19,7 +19,7 @@ export function verdictOfLook(
   step: ManifestStep,
   look: Look,
   results: Results,
-  secrets: Secrets,
+  secrets: Pick<Secrets, 'seal' | 'mask'>,
   isFinal: boolean,
 ): Outcome {
   const outcome = judgeResult(reply, look, results);

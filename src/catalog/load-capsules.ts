@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { idOfFile, loadFile } from '../domain/capsule/load.js';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { suggestion } from '../domain/wording.js';
@@ -21,8 +21,11 @@ export interface LoadedFile {
 }
 
 export const TEST_FILE = /\.test\.(ya?ml|json)$/i;
-/** A configuration file and an editor's schemas may lie among the capsules. */
-const NEIGHBOUR = /(^launchgate|\.schema)\.\w+$/i;
+
+/** Test files, the configuration and an editor's schemas may lie among the capsules. */
+export function isCompanion(file: string): boolean {
+  return TEST_FILE.test(file) || /(^launchgate|\.schema)\.\w+$/i.test(basename(file));
+}
 
 export function readFolder(folder: string): YamlFile[] {
   let names: string[];
@@ -32,16 +35,16 @@ export function readFolder(folder: string): YamlFile[] {
     return [];
   }
   return names
-    .filter((name) => /^[^.~#].*\.(ya?ml|json)$/i.test(name) && !TEST_FILE.test(name) && !NEIGHBOUR.test(name))
+    .filter((name) => /^[^.~#].*\.(ya?ml|json)$/i.test(name) && !isCompanion(name))
     .sort()
     .map((name) => readYaml(join(folder, name)));
 }
 
 /**
  * Loads layers of files, in which a later layer overrides an earlier one by id. A broken file still overrides, so that
- * a typo in an operator's version never brings the built-in one back.
+ * a typo in an operator's version never brings the built-in one back. With `only`, gives just that capsule.
  */
-export function loadCapsules(layers: readonly (readonly YamlFile[])[]): LoadedFile[] {
+export function loadCapsules(layers: readonly (readonly YamlFile[])[], only?: string): LoadedFile[] {
   const sources = new Map<string, YamlFile>();
   const twins: LoadedFile[] = [];
   for (const layer of layers) {
@@ -75,7 +78,16 @@ export function loadCapsules(layers: readonly (readonly YamlFile[])[]): LoadedFi
     loaded.set(id, file);
     return file;
   };
-  return [...[...sources].map(([id, source]) => load(id, source, [])), ...twins];
+  const wanted = [...sources].filter(([id]) => only === undefined || id === only);
+  return [...wanted.map(([id, source]) => load(id, source, [])), ...(only === undefined ? twins : [])];
+}
+
+/** Loads one file as the service would, beside its neighbours and the capsules of `folders`. */
+export function loadBeside(file: string, folders: readonly string[]): LoadedFile {
+  const source = readYaml(file);
+  const layers = [...new Set([BUILT_IN_CAPSULES, ...folders, dirname(resolve(file))])].map(readFolder);
+  const [loaded] = loadCapsules([...layers, [source]], idOfFile(source));
+  return loaded ?? { id: idOfFile(source), source, faults: source.faults };
 }
 
 function loadOne(id: string, source: YamlFile, find: (id: string) => Capsule | string): LoadedFile {

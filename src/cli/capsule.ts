@@ -1,5 +1,6 @@
-import { writeFile } from 'node:fs/promises';
-import { basename, extname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { Command } from 'commander';
 import type { Config } from '../platform/config/load-config.js';
 import type { Registry } from '../registry/registry.js';
@@ -17,19 +18,26 @@ export function capsuleCommand(): Command {
     .action(checkFiles);
   const create = withTools('new')
     .description("write a capsule that calls these tools, with questions made from the tools' schemas")
-    .argument('[file]', 'where to write it; default: standard output')
+    .argument('[file]', 'where to write it, with a test file beside it; default: standard output')
     .requiredOption(
       '--tool <server.tool>',
       'a tool to call; give it once for each step',
       (tool, tools: string[] = []) => [...tools, tool],
     )
     .action(writeNew);
+  const test = new Command('test')
+    .description("run capsules' test files, offline")
+    .argument('[path...]', 'test files, their capsules, or folders; default: the current folder')
+    .option('--config <file>', 'default: launchgate.yaml beside the capsule, above it, or in the current folder')
+    .action(testFiles);
   const schema = new Command('schema')
     .description('print the JSON Schema of a capsule file, for an editor')
+    .option('--test', "that of a capsule's test file")
     .action(printSchema);
   return new Command('capsule')
     .description('work with capsule files')
     .addCommand(check)
+    .addCommand(test)
     .addCommand(create)
     .addCommand(schema);
 }
@@ -59,19 +67,37 @@ async function checkFiles(files: string[], flags: CapsuleFlags & { json?: boolea
   if (sound.length < checked.length) process.exitCode = 1;
 }
 
+async function testFiles(paths: string[], flags: { config?: string }): Promise<void> {
+  const { findTestFiles, testCapsule } = await import('../app/test-capsules.js');
+  const { reportOf } = await import('../capsule-tests/report.js');
+  const files = findTestFiles(paths.length > 0 ? paths : ['.']);
+  if (files.length === 0) throw new Error('There is no test file. Write NAME.test.yaml beside a capsule NAME.yaml.');
+  const { text, hasPassed } = reportOf(await Promise.all(files.map((file) => testCapsule(file, flags.config))));
+  console.log(text);
+  if (!hasPassed) process.exitCode = 1;
+}
+
 async function writeNew(file: string | undefined, flags: CapsuleFlags & { tool: string[] }): Promise<void> {
   const { newCapsule } = await import('../app/new-capsule.js');
   const name = file === undefined ? flags.tool.join(' ') : basename(file, extname(file));
-  const text = await withServers(flags, (registry) => newCapsule(registry, flags.tenant, name, flags.tool));
-  if (file === undefined) return void process.stdout.write(text);
-  await writeFile(file, text, { flag: 'wx' }).catch((cause: NodeJS.ErrnoException) => {
-    throw cause.code === 'EEXIST' ? new Error(`${file} exists already. Name another file.`, { cause }) : cause;
-  });
-  console.log(`Wrote ${file}.`);
+  const { capsule, test } = await withServers(flags, (registry) =>
+    newCapsule(registry, flags.tenant, name, flags.tool),
+  );
+  if (file === undefined) return void process.stdout.write(capsule);
+  if (!/^(\.ya?ml)?$/i.test(extname(file))) throw new Error(`It writes YAML, so name the file ${name}.yaml.`);
+  const stem = join(dirname(file), name);
+  const texts = { [stem + (extname(file) || '.yaml')]: capsule, [`${stem}.test.yaml`]: test };
+  const taken = Object.keys(texts).find((path) => existsSync(path));
+  if (taken) throw new Error(`${taken} exists already. Name another file.`);
+  await mkdir(dirname(file), { recursive: true });
+  for (const [path, text] of Object.entries(texts)) await writeFile(path, text, { flag: 'wx' });
+  console.log(`Wrote ${Object.keys(texts).join(' and ')}.`);
 }
 
-async function printSchema(): Promise<void> {
+async function printSchema(flags: { test?: boolean }): Promise<void> {
   const { z } = await import('zod');
   const { CapsuleFile } = await import('../domain/capsule/schema.js');
-  console.log(JSON.stringify(z.toJSONSchema(CapsuleFile, { io: 'input', target: 'draft-07' }), null, 2));
+  const { TestFile } = await import('../capsule-tests/test-file.js');
+  const schema = z.toJSONSchema(flags.test ? TestFile : CapsuleFile, { io: 'input', target: 'draft-07' });
+  console.log(JSON.stringify(schema, null, 2));
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { checkShape, type Fault } from '../../domain/faults.js';
 import { Budget } from '../../domain/gate/budget.js';
 import { isObject, mapValues, own, type Json, type Path } from '../../domain/json.js';
@@ -55,19 +55,24 @@ export class Config {
   }
 }
 
-/** With no file named, reads `launchgate.yaml` from the current folder if it is there. */
-export function loadConfig(named: string | undefined, env: NodeJS.ProcessEnv): Config {
-  const file = named ?? USUAL_NAMES.find((name) => existsSync(name));
+/** The first of these folders' configuration files. */
+export function findConfig(...folders: string[]): string | undefined {
+  return folders.flatMap((folder) => USUAL_NAMES.map((name) => join(folder, name))).find((file) => existsSync(file));
+}
+
+/** With no file named, reads `launchgate.yaml` from the current folder if it is there. `only` names the keys to read. */
+export function loadConfig(named: string | undefined, env: NodeJS.ProcessEnv, only?: readonly string[]): Config {
+  const file = named ?? findConfig('.');
   if (file === undefined) return new Config(ConfigFile.parse({}), process.cwd(), env);
 
   const source = readYaml(file);
   if (source.faults.length > 0) throw new Error(source.faults.map(formatFault).join('\n'));
   const folder = dirname(resolve(file));
   const faults: Fault[] = [];
-  const checked = checkShape(
-    ConfigFile,
-    filled(source.withTextsAt(takesText) ?? {}, [], new Variables(env, folder), faults),
-  );
+  const whole = source.withTextsAt(takesText) ?? {};
+  const written =
+    only && isObject(whole) ? Object.fromEntries(Object.entries(whole).filter(([key]) => only.includes(key))) : whole;
+  const checked = checkShape(ConfigFile, filled(written, [], new Variables(env, folder), faults));
   faults.push(...(checked.faults ?? []));
   if (checked.value && faults.length === 0) return new Config(checked.value, folder, env);
   throw new Error(faults.map((fault) => formatFault(source.locate(fault))).join('\n'));
