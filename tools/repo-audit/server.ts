@@ -7,6 +7,7 @@ import { resources } from './resources.js';
 import { Settings } from './settings.js';
 import { flagBehavioralPattern } from './tools/flag-behavioral-pattern.js';
 import { generateFixPrompt } from './tools/generate-fix-prompt.js';
+import { locateRepository } from './tools/locate-repository.js';
 import { queryFindings, queryRecurringIssues } from './tools/query-findings.js';
 import { saveScanResults } from './tools/save-scan-results.js';
 import { scanRepository } from './tools/scan-repository.js';
@@ -14,7 +15,7 @@ import { startSession } from './tools/start-session.js';
 import { submitDiscoveryAnswers } from './tools/submit-discovery-answers.js';
 
 const TOOLS = [
-  ...[startSession, submitDiscoveryAnswers, scanRepository, saveScanResults],
+  ...[locateRepository, startSession, submitDiscoveryAnswers, scanRepository, saveScanResults],
   ...[queryFindings, queryRecurringIssues, generateFixPrompt, flagBehavioralPattern],
 ];
 

@@ -9,7 +9,7 @@ export interface Commit {
   time: number;
   subject: string;
   /** By today's path, with the lines added and removed. A file that only moved is left out. */
-  files: { path: string; lines: number }[];
+  files: { path: string; lines: number; onlyAdds: boolean }[];
 }
 
 const MOST_FILES = 500;
@@ -59,7 +59,7 @@ export async function readLog(
     const path = todaysPaths.get(after) ?? after;
     todaysPaths.set(before, path);
     const lines = Number(added) + Number(removed) || 0;
-    if (files && lines > 0 && files.length < MOST_FILES && keeps(path)) files.push({ path, lines });
+    if (files && lines > 0 && files.length < MOST_FILES && keeps(path)) files.push({ path, lines, onlyAdds: removed === '0' });
   }
   return commits.reverse().sort((a, b) => a.time - b.time);
 }

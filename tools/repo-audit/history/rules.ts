@@ -47,16 +47,18 @@ function runsOf(commits: Commit[], continues: (previous: Commit, commit: Commit)
 }
 
 /**
- * Five or more commits of code by one author, each within three minutes of the last, of which half go back to a file
- * of the same burst. Finished work that is split into commits does not go back.
+ * Five or more commits of code by one author, each within three minutes of the last, of which half rewrite a file of
+ * the same burst. Finished work that is split into commits does not go back, or only adds to a list.
  */
 export function rushedBursts(commits: Commit[]): Commit[][] {
   const byAuthor = grouped(commits, (commit) => (sourcesOf(commit).length > 0 ? [commit.author] : []));
   return [...byAuthor.values()]
     .flatMap((own) => runsOf(own, (previous, commit) => commit.time - previous.time <= 3 * MINUTE))
     .filter((burst) => {
-      const returns = [...grouped(burst, sourcesOf).values()].flatMap((ofFile) => ofFile.slice(1));
-      return burst.length >= 5 && new Set(returns).size >= burst.length / 2;
+      const rewrites = [...grouped(burst, sourcesOf)].flatMap(([path, ofFile]) =>
+        ofFile.slice(1).filter(({ files }) => files.some((file) => file.path === path && !file.onlyAdds)),
+      );
+      return burst.length >= 5 && new Set(rewrites).size >= burst.length / 2;
     });
 }
 
@@ -80,13 +82,18 @@ export function minimisingMessages(commits: Commit[]): Commit[] {
   );
 }
 
-/** The ten most changed of the files with ten changes or more, and five times as many as the median changed file. */
+/**
+ * The ten most changed of the files with ten changes or more, five times as many as the median changed file, and 200
+ * lines changed in all. A list that gains a line with each feature has fewer.
+ */
 export function hotSpots(commits: Commit[]): Place[] {
   const files = [...grouped(commits, sourcesOf)]
     .map(([path, ofFile]) => ({ path, commits: ofFile }))
     .sort((a, b) => b.commits.length - a.commits.length);
   const median = files[Math.floor(files.length / 2)]?.commits.length ?? 0;
-  return files.filter((file) => file.commits.length >= Math.max(10, 5 * median)).slice(0, 10);
+  const churnOf = ({ path, commits: changes }: Place): number =>
+    changes.reduce((sum, commit) => sum + linesOf(commit, (each) => each === path), 0);
+  return files.filter((file) => file.commits.length >= Math.max(10, 5 * median) && churnOf(file) >= 200).slice(0, 10);
 }
 
 /**

@@ -1,0 +1,40 @@
+id: repo_findings_v1
+title: Open findings
+description: Lists the open findings of an audited repository, the worst first, with its score.
+keywords: [open findings]
+examples:
+  - What did the audit find?
+  - Show the open findings
+patterns:
+  - '^(\w+,? ){0,3}what did the (last )?(audit|scan) (of \S+ )?(find|say)\b'
+  - '^(please )?(show|list|what are)( me)?( the| my| our| all)?( open| worst)? findings\b'
+
+intake_schema:
+  - id: repo_path
+    title: Repository
+    prompt: Which repository?
+    help: Its path, or its name in one of the folders of `repositories`.
+    max: 4096
+    remember: session
+    extract: { pattern: '(?:^|[\s"`])(/[^\s"`,;]*[^\s"`,;.:?!])' }
+  - id: tone
+    title: Tone
+    type: select
+    options: [auto, plain, curious, blunt, roast]
+    required: false
+    ask: false
+    remember: session
+
+steps:
+  - id: query
+    title: Look up the open findings
+    tool: repo_audit.query_findings
+    with: { repo_path: '${{ answers.repo_path }}', tone: '${{ answers.tone }}' }
+    on_failure: fail
+
+outputs:
+  findings: ${{ steps.query.findings }}
+  score: ${{ steps.query.scan.score }}
+  repo_path: ${{ steps.query.repo_path }}
+  reply: ${{ steps.query.reply }}
+  quick_replies: ['What keeps coming back?', Give me a fix prompt]

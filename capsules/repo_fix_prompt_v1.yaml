@@ -1,0 +1,43 @@
+id: repo_fix_prompt_v1
+title: Fix prompt
+description: Writes a prompt for a coding agent from the worst open findings of an audited repository.
+keywords: [fix prompt]
+examples:
+  - Give me a fix prompt
+patterns:
+  - '^(\w+,? ){0,3}(give|write|make|generate|get|need|want)( me| us)?( an?| the| another)? fix prompt\b'
+  - '^(a )?fix prompt\b'
+
+intake_schema:
+  - id: repo_path
+    title: Repository
+    prompt: Which repository?
+    help: Its path, or its name in one of the folders of `repositories`.
+    max: 4096
+    remember: session
+    extract: { pattern: '(?:^|[\s"`])(/[^\s"`,;]*[^\s"`,;.:?!])' }
+  - id: categories
+    title: Categories
+    type: multi_select
+    options:
+      - { value: secret, label: secrets }
+      - { value: risky_code, label: risky code }
+      - { value: dependency, label: dependencies }
+      - misconfiguration
+      - history
+    required: false
+    ask: false
+
+steps:
+  - id: write
+    title: Write the fix prompt
+    tool: repo_audit.generate_fix_prompt
+    with: { repo_path: '${{ answers.repo_path }}', categories: '${{ answers.categories }}' }
+    on_failure: fail
+
+outputs:
+  fix_prompt: ${{ steps.write.prompt }}
+  finding_ids: ${{ steps.write.finding_ids }}
+  repo_path: ${{ steps.write.repo_path }}
+  reply: "${{ steps.write.prompt == null ? 'No such finding is open, so there is nothing to fix.' : steps.write.prompt }}"
+  quick_replies: "${{ steps.write.prompt == null ? [] : ['Send it as a change plan'] }}"
