@@ -44,23 +44,21 @@ export class Model {
     return (this.loading ??= import('./provider.js').then(({ Provider }) => new Provider(this.config)));
   }
 
-  /** The calls for one piece of work, which share one timeout and spend at most `tokens`. */
-  consult(tokens = Infinity, onCall?: (purpose: string) => void): Consultation {
-    return new Consultation(this, tokens, onCall);
+  /** The calls for one piece of work, which share one timeout, or end with `signal`, and spend at most `tokens`. */
+  consult(tokens = Infinity, onCall?: (purpose: string) => void, signal?: AbortSignal): Consultation {
+    return new Consultation(this, tokens, onCall, signal);
   }
 }
 
 export class Consultation {
   readonly calls: ModelCall[] = [];
-  private readonly signal: AbortSignal;
 
   constructor(
     private readonly model: Model,
     private readonly allowance: number,
     private readonly onCall?: (purpose: string) => void,
-  ) {
-    this.signal = AbortSignal.timeout(durationMs(model.config.timeout));
-  }
+    private readonly signal = AbortSignal.timeout(durationMs(model.config.timeout)),
+  ) {}
 
   get tokens(): number {
     return this.calls.reduce((sum, { tokens }) => sum + tokens, 0);

@@ -16,6 +16,7 @@ const CONTEXT = ['request', 'persona', 'guidelines', 'notes', 'memory', 'schema'
 const VARIABLES = {
   choose: [...CONTEXT, 'capsules'],
   compose: [...CONTEXT, 'tools', 'max_steps'],
+  task: ['instructions', 'material', 'schema'],
   repair: ['faults', 'schema'],
 } as const;
 export type PromptName = keyof typeof VARIABLES;

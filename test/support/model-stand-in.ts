@@ -4,7 +4,8 @@ import { json } from 'node:stream/consumers';
 
 /**
  * A stand-in for a model server, since no trained model can be had in CI. It speaks OpenAI's and Anthropic's wire, and
- * gives the replies in `script` in turn: `{ content, finish_reason?, refusal? }`, `{ status, headers? }` or `{ hang: true }`.
+ * gives the replies in `script` in turn: `{ content, finish_reason?, refusal? }`, `{ status, headers? }` or `{ hang: true }`,
+ * or a function that makes one of these from the request's body.
  */
 export class ModelStandIn {
   script = [];
@@ -41,6 +42,7 @@ export class ModelStandIn {
       });
 
     this.requests.push({ body, headers: request.headers, at: Date.now() });
+    const next = this.script.shift() ?? { status: 400 };
     const {
       status,
       headers,
@@ -48,7 +50,7 @@ export class ModelStandIn {
       content = null,
       refusal,
       finish_reason = 'stop',
-    } = this.script.shift() ?? { status: 400 };
+    } = typeof next === 'function' ? await next(body) : next;
     if (hang) return;
     if (status)
       return send(status, { error: { message: `refused the key ${request.headers.authorization}` } }, headers);
