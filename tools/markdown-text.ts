@@ -1,9 +1,8 @@
+import { oneLine } from './plain-text.js';
+
 /** Anyone's text as one line of Markdown that shows just that text: it can make no link, image, tag or heading. */
 export function markdownText(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .replace(/[\\`*_[\]<>#|~&!$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&');
+  return oneLine(text, Infinity).replace(/[\\`*_[\]<>#|~&!$@]|:(?=\/\/)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&');
 }
 
 /** The same for a longer text. Each of its lines becomes a paragraph. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
 import { markdownLink, markdownParagraphs } from '../../markdown-text.js';
+import { oneLine } from '../../plain-text.js';
 import type { ToolCall } from '../../tool-call.js';
 import { requiredPlan } from '../creations.js';
 import { Removal, repository, username } from '../fields.js';
@@ -8,14 +9,14 @@ import type { Workplace } from '../workplace.js';
 
 /** Covers a difference between the forge's clock and ours. */
 const CLOCK_SKEW_MS = 60 * 60 * 1000;
+const LONGEST_TITLE = 255;
 
 const Issue = z.object({ number: z.number(), title: z.string(), body: z.string().nullable(), html_url: z.string() });
 const Opened = z.object({ number: z.number(), url: z.string() });
-const title = z.string().trim().min(1).max(255);
+const title = z.string().trim().min(1).max(LONGEST_TITLE);
 
 /** Ends the body of each issue that a plan opens, unseen, until the plan withdraws it. */
 const markOf = (call: ToolCall): string => `<!-- launchgate plan ${encodeURIComponent(requiredPlan(call.planId))} -->`;
-const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
 export const createIssue = defineTool({
   name: 'create_issue',
@@ -39,7 +40,7 @@ export const createIssue = defineTool({
     const path = forge.repositoryPath(repository);
     const body = [markdownParagraphs(text), markdown, link && markdownLink(link), due && `Due ${due}`, markOf(call)];
     const issue = await forge.api.send('POST', `${path}/issues`, Issue, {
-      title: oneLine(title),
+      title: oneLine(title, LONGEST_TITLE),
       body: body.filter(Boolean).join('\n\n'),
       assignees: assignee !== undefined && (await forge.canBeAssigned(repository, assignee)) ? [assignee] : [],
       ...(due && forge.settings.kind === 'gitea' && { due_date: `${due}T12:00:00Z` }),
@@ -60,7 +61,9 @@ export const findIssue = defineTool({
     const { forge } = workplace.open(call);
     const query = { state: 'all', since: new Date(Date.parse(since) - CLOCK_SKEW_MS).toISOString() };
     const issues = await forge.api.list(`${forge.repositoryPath(repository)}/issues`, Issue, query);
-    const found = issues.find((issue) => issue.title === oneLine(title) && issue.body?.includes(markOf(call)));
+    const found = issues.find(
+      (issue) => issue.title === oneLine(title, LONGEST_TITLE) && issue.body?.includes(markOf(call)),
+    );
     return { issue: found ? { number: found.number, url: found.html_url } : null };
   },
 });

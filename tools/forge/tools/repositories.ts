@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
+import { oneLine } from '../../plain-text.js';
 import { ownName } from '../../tenant-scope.js';
 import type { Creations } from '../creations.js';
 import { Removal, repository } from '../fields.js';
@@ -53,7 +54,7 @@ export const createRepository = defineTool({
   async run({ repository: name, description, if_exists, ...rest }, workplace: Workplace, call) {
     const { forge, creations } = workplace.open(call);
     const thing = ['repository', name] as const;
-    const details = { description: description.replace(/\p{Cc}+/gu, ' '), private: rest.private };
+    const details = { description: oneLine(description, 350), private: rest.private };
     if (if_exists === 'fail') await refuseIfTaken(forge, creations, name);
     const earlier = await forge.findRepository(name);
     if (!earlier) {

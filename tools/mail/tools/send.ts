@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
+import { oneLine } from '../../plain-text.js';
 import { allowedRecipients, domainOf, Recipient, type MailSettings } from '../settings.js';
 import { deliver } from '../smtp.js';
 
@@ -43,7 +44,7 @@ export const send = defineTool({
 /** One line. Text that only looks like an encoded word is encoded too, or a reader would decode it. */
 async function subjectHeader(subject: string): Promise<{ prepared: true; foldLines: true; value: string }> {
   const { encodeWord } = await import('nodemailer/lib/mime-funcs');
-  const line = subject.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim();
+  const line = oneLine(subject, Infinity);
   const isPlain = /^[ -~]*$/.test(line) && !line.includes('=?');
   return { prepared: true, foldLines: true, value: isPlain ? line : encodeWord(line, 'B', 52) };
 }

@@ -1,0 +1,58 @@
+import { decodeText } from '../../src/platform/host/decode-text.js';
+import { oneLine } from '../plain-text.js';
+
+export type Format = 'text' | 'html' | 'pdf';
+
+const MOST_PAGES = 500;
+const NOT_CONTENT = 'head, title, template, svg, nav, footer, [hidden]';
+
+/** What a person would read in it, with a blank line between paragraphs. */
+export async function textOf(
+  bytes: Buffer,
+  format: Format,
+  charset?: string,
+): Promise<{ title?: string; text: string }> {
+  const { title, text } = format === 'pdf' ? await fromPdf(bytes) : await fromMarkup(decoded(bytes, charset), format);
+  const clean = tidy(text);
+  if (clean === '') throw new Error('It holds no text. A scan, or a page that scripts build, cannot be read.');
+  return { ...(title?.trim() && { title: oneLine(title) }), text: clean };
+}
+
+function decoded(bytes: Buffer, charset?: string): string {
+  const text = decodeText(bytes, charset);
+  if (text === undefined) throw new Error(`It is not ${charset ?? 'UTF-8'} text. Save it as UTF-8.`);
+  return text;
+}
+
+async function fromMarkup(text: string, format: Format): Promise<{ title?: string; text: string }> {
+  if (format !== 'html') return { text };
+  const { parse } = await import('node-html-parser');
+  const blockTextElements = { script: false, style: false, noscript: false };
+  // The parser takes a doctype for text, and a line's end in the source for one on the page.
+  const page = parse(text.replace(/<!doctype[^>]{0,200}>/i, '').replace(/\s+/g, ' '), { blockTextElements });
+  const title = page.querySelector('title')?.text;
+  for (const element of page.querySelectorAll(NOT_CONTENT)) element.remove();
+  return { title, text: page.structuredText.replaceAll('\n', '\n\n') };
+}
+
+async function fromPdf(bytes: Buffer): Promise<{ title?: string; text: string }> {
+  const { extractText, getDocumentProxy } = await import('unpdf');
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  try {
+    if (pdf.numPages > MOST_PAGES) throw new Error(`It has more than ${MOST_PAGES} pages.`);
+    return { text: (await extractText(pdf)).text.join('\n\n') };
+  } finally {
+    await pdf.destroy();
+  }
+}
+
+function tidy(text: string): string {
+  return text
+    .toWellFormed()
+    .normalize()
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\p{Bidi_Control}\u00ad\u200b\ufeff]/gu, '')
+    .replace(/(?:(?!\n)[\s\p{Cc}])+/gu, ' ')
+    .replace(/ ?\n ?/g, '\n')
+    .trim();
+}

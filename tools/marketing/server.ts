@@ -1,0 +1,9 @@
+import type { BuiltInServer } from '../built-in-server.js';
+import { serverWith } from '../define-tool.js';
+import { planCampaign } from './tools/plan-campaign.js';
+
+export const marketingServer: BuiltInServer = {
+  name: 'marketing',
+  unattended: ['*'],
+  createServer: () => serverWith('marketing', [planCampaign], () => undefined),
+};
