@@ -5,7 +5,7 @@ const LAYERS = [
   ['plans', 'catalog', 'registry', 'model', 'access'],
   ['calls', 'memory'],
   ['planner'],
-  ['intake', 'approvals', 'runs', 'audit'],
+  ['intake', 'approvals', 'runs', 'audit', 'capsule-tests'],
   ['sessions', 'schedules'],
   ['app'],
   ['cli'],
