@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { z } from 'zod';
 import type { AuditTrail } from './audit-trail.js';
 import type { MemoryStore } from './memory/store.js';
+import type { LanguageModel } from './model/language-model.js';
 import type { SessionStore } from './session-store.js';
 import type { ToolDatabase } from './tool-database.js';
 
@@ -17,6 +18,8 @@ export interface BuiltInContext {
   /** Absent where tools are only listed. */
   database?: ToolDatabase;
   memory?: MemoryStore;
+  /** Absent where no `llm` is configured. */
+  model?: LanguageModel;
   sessions?: SessionStore;
   trail?: AuditTrail;
   /** The Temporal that runs this service's plans. */

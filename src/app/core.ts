@@ -18,6 +18,7 @@ import { Temporal } from '../platform/temporal.js';
 import { Registry } from '../registry/registry.js';
 import { SessionToolStore } from '../sessions/tool-store.js';
 import { toolDatabase } from './tool-database.js';
+import { toolModel } from './tool-model.js';
 
 /** What the API and a worker both stand on. */
 export class Core {
@@ -52,6 +53,7 @@ export class Core {
       log,
       database: toolDatabase(database),
       memory: new MemoryToolStore(this.memories),
+      model: this.model && toolModel(this.model),
       sessions: new SessionToolStore(database),
       trail: new ToolAuditTrail(database),
       temporal: settings.temporal,

@@ -1,8 +1,10 @@
 import { pino } from 'pino';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { builtInServers } from '../../tools/index.js';
+import { Model } from '../model/model.js';
 import type { Config } from '../platform/config/load-config.js';
 import { Registry, type RegistryOptions } from '../registry/registry.js';
+import { toolModel } from './tool-model.js';
 
 /** The built-in servers with no database. */
 export function offlineServers(config: Config, dataDir: string): BuiltInServer[] {
@@ -11,6 +13,7 @@ export function offlineServers(config: Config, dataDir: string): BuiltInServer[]
     configFolder: config.folder,
     repositories: config.repositoryFolders,
     log: pino({ enabled: false }),
+    model: config.file.llm && toolModel(new Model(config.file.llm, config.folder)),
   });
 }
 
