@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { isAbsolute, join, sep } from 'node:path';
 import type { FolderReader } from '../domain/capsule/skeletons.js';
 import { LIMITS } from '../domain/limits.js';
-import { decodeText } from '../platform/read-yaml.js';
+import { decodeText } from '../platform/host/decode-text.js';
 
 /** What git and file managers leave in a folder. */
 const LITTER = new Set(['.git', '.DS_Store', 'Thumbs.db', 'desktop.ini']);

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { LIMITS } from '../domain/limits.js';
 import { messageOf } from '../domain/refusal.js';
 import { YamlFile } from '../domain/yaml-file.js';
+import { decodeText } from './host/decode-text.js';
 
 /** A file that cannot be read comes back with that as its one fault. With `bytes`, `file` only names them. */
 export function readYaml(file: string, bytes?: Buffer): YamlFile {
@@ -23,16 +24,5 @@ export function readYaml(file: string, bytes?: Buffer): YamlFile {
       message: isMissing ? 'there is no such file' : messageOf(error),
     });
     return unreadable;
-  }
-}
-
-/** UTF-8, or UTF-16 with its byte-order mark. Undefined for anything else. */
-export function decodeText(bytes: Buffer): string | undefined {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return text.includes('\0') ? undefined : text;
-  } catch {
-    return undefined;
   }
 }
