@@ -47,7 +47,8 @@ function* byPattern(prompt: PromptText, questions: readonly Question[]): Generat
     if (!pattern) continue;
     const found: Mention[] = [];
     // A host's pattern must not find the host in somebody's address.
-    let rest = type === 'email' || type === 'url' ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
+    const wantsAddresses = type === 'email' || type === 'url' || /@|:\/\//.test(pattern);
+    let rest = wantsAddresses ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
     for (let tries = 0, value; tries < 20 && (value = firstMatch(pattern, rest)); tries++) {
       const start = rest.indexOf(value);
       const match = { start, end: start + value.length, value };
