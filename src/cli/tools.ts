@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { serverFinding } from '../app/doctor/examine-servers.js';
+import type { Finding } from '../app/doctor/finding.js';
 import type { Tool } from '../domain/tool.js';
 import { clipped, visible } from '../domain/wording.js';
 import type { Surveyed } from '../registry/survey.js';
@@ -29,14 +29,15 @@ export function toolsCommand(): Command {
 
 async function printTools(names: string[], flags: InspectingFlags): Promise<void> {
   const { listTools } = await import('../app/list-tools.js');
+  const { serverFinding } = await import('../app/doctor/examine-servers.js');
   const surveyed = await listTools(inspectionOf(flags), names);
   const [servers, tools] = [surveyed.map(({ server }) => server), surveyed.flatMap(({ tools }) => tools)];
-  console.log(flags.json ? JSON.stringify({ servers, tools }, null, 2) : surveyed.map(sectionOf).join('\n\n'));
+  const sections = surveyed.map((each) => sectionOf(each, serverFinding(each.server, true)));
+  console.log(flags.json ? JSON.stringify({ servers, tools }, null, 2) : sections.join('\n\n'));
   if (servers.some(({ status }) => status !== 'available')) process.exitCode = 1;
 }
 
-function sectionOf({ server, tools }: Surveyed): string {
-  const { status, message, cure } = serverFinding(server, true);
+function sectionOf({ server, tools }: Surveyed, { status, message, cure }: Finding): string {
   const width = Math.max(0, ...tools.map(({ name }) => name.length));
   const rowOf = ({ name, effect, effect_declared, description }: Tool): string => {
     const summary = clipped(description.trim().split(/\n|(?<=\.) /)[0] ?? '', 80);

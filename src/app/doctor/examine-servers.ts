@@ -28,7 +28,7 @@ export function settingsFindings({ name, settings }: ServerDefinition, tools: re
   return [...ignored, ...slips];
 }
 
-export function cureFor({ name, status, reason, transport, variables }: ServerView): string | undefined {
+function cureFor({ name, status, reason, transport, variables }: ServerView): string | undefined {
   const unset = variables.filter(({ set, required }) => required && !set).map((variable) => variable.name);
   if (status === 'missing_credentials' && unset.length > 0) {
     const steps = unset.map((source) => source.replace(/^env:/, 'set ').replace(/^file:/, 'write the file '));

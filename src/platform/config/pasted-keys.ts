@@ -32,7 +32,7 @@ export const IGNORED_KEYS = {
 export const refusedKey = (cure: string): z.ZodOptional<z.ZodNever> => z.never({ error: cure }).optional();
 
 export const BROWSER_SIGN_IN =
-  'is for signing in with a browser, which a service cannot do; give "oauth" a "token_url", "client_id" and "client_secret", or send a token in "headers"';
+  'these settings are for signing in with a browser, which a service cannot do; give "oauth" a "token_url", "client_id" and "client_secret", or send a token in "headers"';
 
 export const PASTED_KEYS = {
   serverUrl: z.string().optional(),
