@@ -4,6 +4,7 @@ import { Memory1798329600000 } from './1798329600000-memory.js';
 import { Artifacts1798412400000 } from './1798412400000-artifacts.js';
 import { StepsThatWait1798416000000 } from './1798416000000-steps-that-wait.js';
 import { Servers1798419600000 } from './1798419600000-servers.js';
+import { RelayedLookups1798423200000 } from './1798423200000-relayed-lookups.js';
 import { Sessions1798430400000 } from './1798430400000-sessions.js';
 import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
 import { Schedules1798426800000 } from './1798426800000-schedules.js';
@@ -18,6 +19,7 @@ export const MIGRATIONS = [
   Artifacts1798412400000,
   StepsThatWait1798416000000,
   Servers1798419600000,
+  RelayedLookups1798423200000,
   Sessions1798430400000,
   Diagrams1798434000000,
   Schedules1798426800000,

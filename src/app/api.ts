@@ -48,7 +48,7 @@ export async function startApi(
   const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   const keys = new Keys(database, settings.adminKey);
   const chooser = new CapsuleChooser(catalog);
-  const lookups = new LookupCaller(new ToolCaller(registry));
+  const lookups = new LookupCaller(new ToolCaller(registry), core.relay);
   const planner = new Planner({
     chooser,
     registry,

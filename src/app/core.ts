@@ -2,6 +2,7 @@ import type { DataSource } from 'typeorm';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { builtInServers } from '../../tools/index.js';
 import { ToolAuditTrail } from '../audit/tool-trail.js';
+import { LookupRelay } from '../calls/lookup-relay.js';
 import { Embeddings } from '../memory/embeddings.js';
 import { Memories } from '../memory/memories.js';
 import { MemoryToolStore } from '../memory/tool-store.js';
@@ -27,6 +28,7 @@ export class Core {
   /** Where the steps go that keep state in this data folder. */
   readonly hostQueue?: string;
   readonly temporal: Temporal;
+  readonly relay: LookupRelay;
   readonly builtIn: readonly BuiltInServer[];
   readonly model?: Model;
   readonly embeddings?: Embeddings;
@@ -61,5 +63,6 @@ export class Core {
     this.hostQueue = hostQueue(dataDir);
     this.registry = new Registry(config, this.builtIn, { database, hostQueue: this.hostQueue });
     this.temporal = new Temporal(settings.temporal, log);
+    this.relay = new LookupRelay(database, cipher, this.temporal, this.registry);
   }
 }

@@ -1,5 +1,6 @@
 import { MIGRATIONS } from '../../migrations/index.js';
 import { ApiKeyRow } from '../access/api-key.row.js';
+import { RelayedLookupRow } from '../calls/relayed-lookup.row.js';
 import { MemoryRow, TimingRow } from '../memory/memory.rows.js';
 import { PLAN_TABLES } from '../plans/tables/index.js';
 import type { Schema } from '../platform/database.js';
@@ -13,6 +14,7 @@ export const SCHEMA: Schema = {
     ApiKeyRow,
     MemoryRow,
     TimingRow,
+    RelayedLookupRow,
     SessionRow,
     MessageRow,
     ...SERVER_TABLES,

@@ -7,6 +7,7 @@ import {
   type LogMetadata,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
+import { createLookupActivities } from '../../activities/lookups.js';
 import { createScheduleActivities } from '../../activities/schedules.js';
 import { StepBook } from '../calls/step-book.js';
 import { StepRunner } from '../calls/step-runner.js';
@@ -24,7 +25,7 @@ const FAREWELL_MS = 5000;
 
 /** Polls each of `queues`. Workflows run only on the one that the settings name. */
 export async function startWorker(
-  { settings, config, plans, registry, builtIn, log }: Core,
+  { settings, config, plans, registry, relay, builtIn, log }: Core,
   teardown: Teardown,
   queues: readonly string[] = [settings.temporal.taskQueue],
 ): Promise<void> {
@@ -47,6 +48,7 @@ export async function startWorker(
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
   const activities = {
     ...createActivities(steps, new Surveyor(plans, config)),
+    ...createLookupActivities(relay, new ToolCaller(registry)),
     ...createScheduleActivities(plans.database),
   };
   const createWorker = (taskQueue: string): Promise<Worker> =>

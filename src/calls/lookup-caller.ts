@@ -14,11 +14,14 @@ import type { Drafting } from '../plans/drafting.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import { budgetOf } from '../plans/review.js';
 import { within } from '../platform/timers.js';
+import type { LookupRelay } from './lookup-relay.js';
 import { findingOf, pinLookup, type Finding } from './lookup-rules.js';
 import type { ReadyCall, ToolCaller } from './tool-caller.js';
 
 /** Longer arguments are on the record by their hash alone. */
 const LONGEST_RECORDED_ARGUMENTS = 16_000;
+/** A timer may fire this much early. */
+const CLOCK_SLACK_MS = 20;
 
 export interface LookupRequest {
   drafting: Drafting;
@@ -30,7 +33,10 @@ export interface LookupRequest {
 
 /** Makes the only calls that need no approval. Each is on the plan's record before it is sent. */
 export class LookupCaller {
-  constructor(private readonly caller: ToolCaller) {}
+  constructor(
+    private readonly caller: ToolCaller,
+    private readonly relay: LookupRelay,
+  ) {}
 
   async make(request: LookupRequest): Promise<LookupRecord> {
     const { tool, args, fail_when } = request.wanted;
@@ -49,7 +55,8 @@ export class LookupCaller {
     const deadline = performance.now() + durationMs(timeout);
     const left = (): number => Math.max(1, Math.ceil(deadline - performance.now()));
     const step = { plan_id: plan.id, tenant: plan.tenant, run: 0, id: `lookups.${name}` };
-    const ready = await within(left(), this.caller.prepare({ step, call, args, secrets }));
+    const request = { step, call, args, secrets };
+    const ready = this.relay.prepare(request) ?? (await within(left(), this.caller.prepare(request)));
     if (ready?.kind !== 'ready') return findingOf(ready, call, timeout);
     if (!(await hasSlot(ready, left))) {
       const message = `the rate limit of ${splitTool(call.tool)[0]} leaves no room for it within ${timeout}`;
@@ -66,13 +73,11 @@ export class LookupCaller {
     if (typeof started !== 'string') return { error: started };
 
     const begun = performance.now();
-    // The request stays open a little longer, so that the timeout is told apart from a lost connection.
-    const reply = ready.send({ idempotencyKey: started, auditId: started, openMs: left() + 1000 });
-    const outcome = await within(left(), reply);
+    const outcome = await ready.send({ idempotencyKey: started, auditId: started, openMs: left() });
     const duration_ms = Math.round(performance.now() - begun);
-    const finding = findingOf(outcome, call, timeout);
+    const finding = findingOf(outcome.kind === 'lost' && left() <= CLOCK_SLACK_MS ? undefined : outcome, call, timeout);
     await aside(capsule, (change) => {
-      if (outcome?.kind === 'unsent') change.plan.spent = plus(change.plan.spent, spend, -1);
+      if (outcome.kind === 'unsent') change.plan.spent = plus(change.plan.spent, spend, -1);
       if (finding.error) change.record('lookup.failed', { ...about, duration_ms, error: finding.error });
       else change.record('lookup.completed', { ...about, duration_ms, result_hash: digestOf(finding.result) });
     });

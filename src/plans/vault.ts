@@ -45,6 +45,10 @@ export class Secrets {
     return secret.value;
   };
 
+  entries(): [reference: string, secret: { value: Json; masks: boolean }][] {
+    return [...this.held];
+  }
+
   mask(): Mask {
     return new Mask([...this.held.values()].flatMap(({ value, masks }) => (masks ? [value] : [])));
   }
