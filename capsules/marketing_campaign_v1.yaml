@@ -1,0 +1,243 @@
+id: marketing_campaign_v1
+title: Marketing campaign
+description: >-
+  A campaign's brief, dated calendar and landing page with tagged links, its tasks in the tracker, and its announcement
+  mailed to reviewers.
+objective: Prepare the campaign ${{ answers.campaign_name }}
+keywords: [campaign, marketing, promotion, advertising, ads, announcement, content calendar, utm]
+examples:
+  - Plan a marketing campaign called "Spring Sale" on email and LinkedIn from 1 March 2027 to 31 March 2027
+  - Run a promotion for our new product
+  - Prepare a campaign with a brief and a content calendar
+
+vars:
+  channels:
+    email: { title: Email, source: newsletter, medium: email }
+    linkedin: { title: LinkedIn, source: linkedin, medium: social }
+    instagram: { title: Instagram, source: instagram, medium: social }
+    facebook: { title: Facebook, source: facebook, medium: social }
+    youtube: { title: YouTube, source: youtube, medium: video }
+    search: { title: Search ads, source: search, medium: cpc }
+
+risks:
+  - when: answers.reviewers != null
+    text: Mail cannot be undone. The announcement goes to ${{ answers.reviewers.join(', ') }}, and an amendment that changes it sends it again.
+  - when: answers.tracker_repository != null
+    text: If the repository ${{ answers.tracker_repository }} does not exist, it is made, and an undo deletes it with all that is in it.
+  - when: lookups.forge == null
+    text: No tasks are opened in a tracker, because no forge is configured (mcpServers.forge). The calendar lists them.
+  - when: lookups.mail == null
+    text: The announcement is not mailed, because no mail server is configured (mcpServers.mail). The brief holds it.
+  - when: answers.start_date < date_format(plan.created_at, 'yyyy-LL-dd')
+    text: The campaign starts on ${{ answers.start_date }}, which is in the past.
+
+modules:
+  - id: brief
+    title: Brief and calendar
+    questions:
+      - id: campaign_name
+        title: Name
+        prompt: What is the campaign called?
+        max: 120
+        extract: { cues: [called, named, titled], quoted: true }
+      - id: message
+        title: Message
+        prompt: What should people be told?
+        help: A few sentences. They become the landing page and the announcement.
+        type: long_text
+        max: 5000
+        extract: { pattern: '(?is)\b(?:message|saying)(?: is)?:\s*(.+)$' }
+      - id: target_url
+        title: Link
+        prompt: Which address should the campaign send people to?
+        type: url
+      - id: channels
+        title: Channels
+        prompt: On which channels?
+        type: multi_select
+        min: 1
+        options:
+          - { value: email, label: Email }
+          - { value: linkedin, label: LinkedIn }
+          - { value: instagram, label: Instagram }
+          - { value: facebook, label: Facebook }
+          - { value: youtube, label: YouTube }
+          - { value: search, label: Search ads }
+        default: [email, linkedin]
+      - id: start_date
+        title: Start
+        prompt: When does it start?
+        type: date
+        extract: { cues: [from, starting, starts] }
+      - id: end_date
+        title: End
+        prompt: When does it end?
+        type: date
+        default: ${{ date_add(answers.start_date, '4w') }}
+        extract: { cues: [to, until, ends, through] }
+      - id: audience
+        title: Audience
+        prompt: Which audience is it for?
+        required: false
+        max: 500
+        extract: { cues: [aimed at, targeting] }
+      - id: goal
+        title: Goal
+        prompt: What should it achieve?
+        help: Such as 500 sign-ups.
+        required: false
+        max: 500
+    lookups:
+      campaign:
+        tool: marketing.plan_campaign
+        with:
+          tag: ${{ slug(answers.campaign_name) }}
+          url: ${{ answers.target_url }}
+          start_date: ${{ answers.start_date }}
+          end_date: ${{ answers.end_date }}
+          today: ${{ date_format(plan.created_at, 'yyyy-LL-dd') }}
+          channels: ${{ answers.channels.map(channel, vars.channels[channel]) }}
+      forge: { tool: forge.check, otherwise: null }
+      mail: { tool: mail.check, otherwise: null }
+    steps:
+      - id: write
+        title: Write the brief
+        tool: documents.write_markdown
+        with:
+          file: brief
+          title: ${{ answers.campaign_name }}
+          sections:
+            - { heading: Dates, text: '${{ answers.start_date }} to ${{ answers.end_date }}' }
+            - { heading: Goal, text: '${{ answers.goal }}' }
+            - { heading: Audience, text: '${{ answers.audience }}' }
+            - { heading: Announcement, text: '${{ answers.message }}' }
+            - { heading: Tagged links, items: '${{ lookups.campaign.links }}' }
+            - heading: Calendar
+              items: "${{ lookups.campaign.tasks.map(task, {'text': task.date + ' ' + task.title}) }}"
+
+      - id: calendar
+        title: Write the calendar
+        tool: documents.write_calendar
+        needs: []
+        with:
+          file: calendar
+          title: ${{ answers.campaign_name }}
+          events: >-
+            ${{ lookups.campaign.tasks.map(task, {
+              'date': task.date, 'title': answers.campaign_name + ': ' + task.title,
+              'text': task.text + (has(task.link) ? '\n' + task.link : '')
+            }) }}
+    outputs:
+      files: ${{ steps.write.files + steps.calendar.files }}
+
+  - id: landing_page
+    title: Landing page
+    optional: true
+    questions:
+      - id: button_text
+        title: Button
+        prompt: What should the page's button say?
+        default: Learn more
+        max: 60
+    steps:
+      - id: write
+        title: Write the landing page
+        tool: documents.write_page
+        with:
+          file: landing-page
+          title: ${{ answers.campaign_name }}
+          text: ${{ answers.message }}
+          button: { text: '${{ answers.button_text }}', link: '${{ lookups.campaign.page_link }}' }
+          note: ${{ date_format(answers.start_date, 'd LLLL yyyy') }} to ${{ date_format(answers.end_date, 'd LLLL yyyy') }}
+    outputs:
+      file: ${{ steps.write.files[0] }}
+
+  - id: tasks
+    title: Tasks in the tracker
+    optional: true
+    when: lookups.forge != null
+    questions:
+      - id: tracker_repository
+        title: Repository
+        prompt: Which repository should hold the tasks?
+        help: It is made if it does not exist.
+        pattern: '^\w[\w.-]{0,99}$'
+        default: campaign-${{ regex_extract(slug(answers.campaign_name), '^.{1,80}') }}
+        extract: { cues: [repository, repo] }
+    steps:
+      - id: repository
+        title: Find or make the repository ${{ item }}
+        tool: forge.create_repository
+        # As an item, so that an amendment to another name takes the first one back.
+        for_each: '[answers.tracker_repository]'
+        with: { repository: '${{ item }}', description: Campaign tasks, if_exists: use }
+        undo: { tool: forge.delete_repository, with: { repository: '${{ item }}' } }
+
+      - id: issue
+        title: 'Open the task: ${{ item.title }}'
+        tool: forge.create_issue
+        for_each: lookups.campaign.tasks
+        timeout: 1m
+        with:
+          repository: ${{ answers.tracker_repository }}
+          title: &title '${{ answers.campaign_name }}: ${{ item.title }}'
+          text: ${{ item.text }}
+          link: '${{ has(item.link) ? item.link : null }}'
+          due: ${{ item.date }}
+        reconcile:
+          tool: forge.find_issue
+          with: { repository: '${{ answers.tracker_repository }}', title: *title, since: '${{ plan.created_at }}' }
+          done_when: result.issue != null
+          result: result.issue
+        undo:
+          tool: forge.withdraw_issue
+          with: { repository: '${{ answers.tracker_repository }}', number: '${{ result.number }}' }
+    outputs:
+      url: ${{ steps.repository[0].url }}/issues
+
+  - id: announcement
+    title: Announcement to reviewers
+    optional: true
+    depends_on: [brief]
+    when: lookups.mail != null
+    questions:
+      - id: reviewers
+        title: Reviewers
+        prompt: Who should review the announcement?
+        help: Their email addresses, separated by commas.
+        type: list
+        unique: true
+        min: 1
+        max: 50
+        pattern: '^[^\s@]+@[^\s@]+$'
+        extract: { pattern: '[\pL\pN_][\pL\pN._+''-]*@(?:[\pL\pN-]+\.)+\pL{2,}' }
+    lookups:
+      reviewers_allowed: { tool: mail.check, with: { to: '${{ answers.reviewers }}' } }
+    steps:
+      - id: mail
+        title: Mail the announcement for review
+        tool: mail.send
+        with:
+          to: ${{ answers.reviewers }}
+          subject: 'For review: ${{ answers.campaign_name }}'
+          text: |
+            Please review this announcement. The campaign runs from ${{ answers.start_date }} to ${{ answers.end_date }}.
+
+            ${{ answers.campaign_name }}
+
+            ${{ answers.message }}
+
+            The link for each channel:
+            ${{ lookups.campaign.links.map(each, each.text + ': ' + each.link).join('\n') }}
+
+            Asked for by ${{ plan.requester }}, in the plan ${{ plan.id }}.
+    outputs:
+      accepted: ${{ steps.mail.accepted }}
+      rejected: ${{ steps.mail.rejected }}
+
+outputs:
+  files: ${{ modules.brief.files }}
+  landing_page: ${{ modules.landing_page.file }}
+  tasks_url: ${{ modules.tasks.url }}
+  mailed_to: ${{ modules.announcement.accepted }}
+  refused_by_mail_server: ${{ modules.announcement.rejected }}
