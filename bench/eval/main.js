@@ -33,6 +33,14 @@ async function analyzeAll(analyze) {
   return { plans, median: times[Math.floor(times.length / 2)], p95: times[Math.ceil(times.length * 0.95) - 1] };
 }
 
+/** The requests are labelled with the evaluation's capsules, so a built-in one for the same job is not offered. */
+function smallCatalog(folder) {
+  mkdirSync(join(folder, 'hidden'));
+  for (const id of ['employee_onboarding_v1', 'marketing_campaign_v1'])
+    writeFileSync(join(folder, 'hidden', `${id}.json`), JSON.stringify({ internal: true, steps: [] }));
+  return [here('capsules'), 'hidden'];
+}
+
 /** The evaluation's capsules under other ids and keywords until there are 500, beside 2,000 tools on 10 servers. */
 function largeCatalog(folder) {
   mkdirSync(join(folder, 'more'));
@@ -53,10 +61,10 @@ function largeCatalog(folder) {
     `many${at}`,
     { command: process.execPath, args: [here('many-tools.js'), '200'] },
   ]);
-  return { capsules: [here('capsules'), 'more'], mcpServers: Object.fromEntries(servers) };
+  return { capsules: [...smallCatalog(folder), 'more'], mcpServers: Object.fromEntries(servers) };
 }
 
-const small = await withService(() => ({ capsules: [here('capsules')], llm }), analyzeAll);
+const small = await withService((folder) => ({ capsules: smallCatalog(folder), llm }), analyzeAll);
 const verdicts = requests.map((request, at) => judge(request, small.plans[at]));
 // Only the tuning half shows its misses, so that the other stays unseen.
 for (const [at, { isRight, missed, wrong, kept }] of flags.set === 'tuning' ? verdicts.entries() : []) {
