@@ -66,7 +66,7 @@ describe('a graph as D2', () => {
 
   it('is refused past the limit', () => {
     const arrows = Array.from({ length: 60 }, (_, at) => ({ from: `n${at}`, to: `n${at + 1}` }));
-    expect(() => toD2({ arrows }, 'flow')).toThrow('this one has 61 and 60');
+    expect(() => toD2({ arrows }, 'flow')).toThrow('at most 60 nodes');
   });
 });
 

@@ -23,6 +23,7 @@ type Loaded = D2 & { worker: Worker; ready: Promise<void> };
 
 const MOST_SOURCE = 50_000;
 const MOST_SVG = 2_000_000;
+const START_MS = 60_000;
 const LAYOUT_MS = 30_000;
 /** The engine takes some 400 MB, which a process that is not drawing gives back. */
 const IDLE_MS = 600_000;
@@ -45,7 +46,8 @@ export class Engine {
       signal?.throwIfAborted();
       clearTimeout(this.idle);
       try {
-        return await this.inTime(draw(await this.load(), source));
+        const d2 = await this.inTime('Starting the layout engine', START_MS, this.load());
+        return await this.inTime('The layout', this.layoutMs, draw(d2, source));
       } finally {
         this.idle = setTimeout(() => void this.stop(), IDLE_MS).unref();
       }
@@ -69,14 +71,13 @@ export class Engine {
   }
 
   /** A layout cannot be interrupted, so one that is late, or has crashed the engine, ends the thread. */
-  private async inTime(drawing: Promise<Picture>): Promise<Picture> {
+  private async inTime<T>(what: string, ms: number, work: Promise<T>): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
-      const message = `The layout took more than ${this.layoutMs / 1000} s. Make the diagram smaller.`;
-      timer = setTimeout(() => reject(new EngineFailure(message)), this.layoutMs);
+      timer = setTimeout(() => reject(new EngineFailure(`${what} took more than ${ms / 1000} s.`)), ms);
     });
     try {
-      return await Promise.race([drawing, late]);
+      return await Promise.race([work, late]);
     } catch (error) {
       if (error instanceof EngineFailure) await this.stop();
       throw error;
@@ -96,7 +97,7 @@ async function draw(d2: D2, source: string): Promise<Picture> {
     throw new Error('The D2 has layers, scenarios or steps, and only one board can be drawn. Send each by itself.');
   const parts = partsOf(diagram);
   if (parts.nodes.length === 0) throw new Error('The D2 has no node to draw.');
-  assertFits(parts.nodes.length, parts.arrows.length);
+  assertFits({ nodes: parts.nodes.length, arrows: parts.arrows.length });
   const svg = await d2.render(diagram, { ...renderOptions, noXMLTag: true }).catch(explain);
   if (svg.length > MOST_SVG) throw new Error('The picture would be larger than 2 MB. Make the diagram smaller.');
   const classes = [...diagram.shapes, ...diagram.connections].flatMap((part) => part.classes ?? []);

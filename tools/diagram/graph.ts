@@ -1,8 +1,8 @@
 export const KINDS = ['flow', 'architecture', 'sequence'] as const;
 export type Kind = (typeof KINDS)[number];
 
-export const MOST_NODES = 60;
-export const MOST_ARROWS = 120;
+const MOST_NODES = 60;
+const MOST_ARROWS = 120;
 
 export interface Arrow {
   from: string;
@@ -11,10 +11,16 @@ export interface Arrow {
   twoWay?: boolean;
 }
 
+interface Node {
+  name: string;
+  /** What it is, where its name does not say: a container's image. */
+  like?: string;
+}
+
 /** What is to be drawn. Nodes are known by their names, in any letter case. */
 export interface Graph {
-  /** Those that no arrow need touch, or that are `like` something which their name does not say. */
-  nodes?: { name: string; like?: string }[];
+  /** Beside those that the arrows name. */
+  nodes?: Node[];
   arrows: Arrow[];
 }
 
@@ -39,20 +45,18 @@ const RESERVED = new Set(
   ),
 );
 
-export function assertFits(nodes: number, arrows: number): void {
-  if (nodes <= MOST_NODES && arrows <= MOST_ARROWS) return;
-  throw new Error(
-    `A diagram may have ${MOST_NODES} nodes and ${MOST_ARROWS} arrows, and this one has ${nodes} and ${arrows}. Split it.`,
-  );
+export function assertFits({ nodes = 0, arrows = 0 }): void {
+  if (nodes > MOST_NODES || arrows > MOST_ARROWS)
+    throw new Error(`A diagram may have at most ${MOST_NODES} nodes and ${MOST_ARROWS} arrows. Split it.`);
 }
 
 /** The graph as D2. A name or a label is only ever inside quotes. */
 export function toD2({ nodes = [], arrows }: Graph, kind: Kind): string {
-  const all = [...nodes, ...arrows.flatMap(({ from, to }) => [{ name: from }, { name: to }])];
-  assertFits(new Set(all.map(({ name }) => name.toLowerCase())).size, arrows.length);
+  const all: Node[] = [...nodes, ...arrows.flatMap(({ from, to }) => [{ name: from }, { name: to }])];
+  assertFits({ nodes: new Set(all.map(({ name }) => name.toLowerCase())).size, arrows: arrows.length });
   const keys = new Map<string, string>();
   const lines = [kind === 'sequence' ? 'shape: sequence_diagram' : `direction: ${kind === 'flow' ? 'down' : 'right'}`];
-  for (const { name, like = name } of all as NonNullable<Graph['nodes']>) {
+  for (const { name, like = name } of all) {
     if (keys.has(name.toLowerCase())) continue;
     const key = freshKey(name, new Set(keys.values()));
     keys.set(name.toLowerCase(), key);

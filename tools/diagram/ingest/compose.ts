@@ -29,7 +29,7 @@ export function composeGraph(file: string, text: string): Graph {
       ? environment
       : Object.entries(environment).map((pair) => pair.join('='));
     const hosts = settings.flatMap((setting) =>
-      HOST_IN.flatMap((form) => [...String(setting).matchAll(form)].map(([, host = '']) => host)),
+      HOST_IN.flatMap((form) => [...String(setting).slice(0, 2000).matchAll(form)].map(([, host = '']) => host)),
     );
     const others = new Set([...needed.map((name) => name.replace(/:.*/, '')), ...hosts]);
     return [...others].filter((to) => to !== from && Object.hasOwn(services, to)).map((to) => ({ from, to }));

@@ -10,15 +10,17 @@ const NOT_SOURCE = /^(?:\..*|node_modules|vendor|dist|build|target|coverage|venv
 export async function filesIn(root: string): Promise<{ files: string[]; isAll: boolean }> {
   const files: string[] = [];
   const folders = [''];
+  let isAll = true;
   for (const folder of folders) {
     if (files.length + folders.length > MOST_ENTRIES) return { files, isAll: false };
-    const entries = await readdir(join(root, folder), { withFileTypes: true });
+    // A container's volume is often closed to everyone else.
+    const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => ((isAll = false), []));
     for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
       if (entry.isFile()) files.push(posix.join(folder, entry.name));
       else if (entry.isDirectory() && !NOT_SOURCE.test(entry.name)) folders.push(posix.join(folder, entry.name));
     }
   }
-  return { files, isAll: true };
+  return { files, isAll };
 }
 
 /** Undefined for a file so large that no person wrote it. */

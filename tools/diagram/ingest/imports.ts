@@ -81,21 +81,18 @@ function unitOf(file: string): string {
   return file.endsWith('.go') ? posix.dirname(file) : file.replace(/\.\w+$/, '');
 }
 
-/** The part that each unit is drawn as. The largest folders are opened first, for as long as the parts stay few. */
+/** The part that each unit is drawn as. The largest folder is opened, again and again, while the parts stay few. */
 function partsOf(units: readonly string[]): Map<string, string> {
   const parts = new Map(units.map((unit) => [unit, '']));
-  const closed = new Set<string>();
   for (;;) {
     const groups = new Map([...new Set(parts.values())].map((part) => [part, [] as string[]]));
     for (const [unit, part] of parts) groups.get(part)?.push(unit);
-    const [largest] = [...groups].filter(([part]) => !closed.has(part)).sort(([, a], [, b]) => b.length - a.length);
-    if (!largest || groups.size > MOST_PARTS) return parts;
-    const [folder, members] = largest;
-    closed.add(folder);
+    const [[folder, members] = ['', []]] = [...groups].sort(([, left], [, right]) => right.length - left.length);
     const depth = folder === '' ? 1 : folder.split('/').length + 1;
     const inner = members.map((unit) => [unit, unit.split('/').slice(0, depth).join('/')] as const);
     const count = groups.size - 1 + new Set(inner.map(([, part]) => part)).size;
-    if (groups.size === 1 || count <= MOST_PARTS) for (const [unit, part] of inner) parts.set(unit, part);
+    if (members.length < 2 || (groups.size > 1 && count > MOST_PARTS)) return parts;
+    for (const [unit, part] of inner) parts.set(unit, part);
   }
 }
 

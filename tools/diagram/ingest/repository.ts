@@ -17,7 +17,7 @@ export interface Ingested {
 export async function ingest(path: string, request: string): Promise<Ingested> {
   if ((await stat(path)).isFile() && /\.ya?ml$/.test(path)) return fromCompose(dirname(path), basename(path));
   if (!(await stat(path)).isDirectory()) throw new Error(`${path} is neither a folder nor a Compose file.`);
-  const asks = (words: RegExp): boolean => words.test(request.replace(/\S*\/\S*/g, ''));
+  const asks = (words: RegExp): boolean => request.split(/\s/).some((word) => !word.includes('/') && words.test(word));
   const { files, isAll } = await filesIn(path);
   const compose = files.find((file) => COMPOSE_FILE.test(file));
   if (compose && !asks(/\b(?:imports?|modules|packages|code)\b/i)) return fromCompose(path, compose);
@@ -28,7 +28,7 @@ export async function ingest(path: string, request: string): Promise<Ingested> {
     const lacks = compose ? 'no' : 'no Compose file, and no';
     throw new Error(`${path} has ${lacks} JavaScript, TypeScript, Python or Go file that imports another.`);
   }
-  return { graph, from: 'imports', notes: isAll ? notes : ['Its deepest folders were not read.', ...notes] };
+  return { graph, from: 'imports', notes: isAll ? notes : ['Not all of its folders were read.', ...notes] };
 }
 
 async function fromCompose(folder: string, file: string): Promise<Ingested> {

@@ -17,7 +17,7 @@ const REQUEST = [
   ),
 ];
 const AS_A_PICTURE = new RegExp(String.raw`,? (?:as|in) an? ${PICTURE}\W{0,3}$`, 'i');
-const FENCED = /^[ \t]*```[ ]*(\w*)[ ]*\n([^]*?)\n?[ \t]*```/m;
+const FENCED = /^[ \t]*```[ ]*(\w*)[ ]*\n([^]*?)```/m;
 
 /** What only D2 has: a block, a keyword, an import, a comment, or a line with no arrowhead. */
 const D2_SIGNS = [
@@ -39,7 +39,7 @@ export function readDescription(message: string): Described {
   const { 0: block = '', 1: language, 2: code } = FENCED.exec(text) ?? [];
   const [opening = ''] = REQUEST.flatMap((form) => form.exec(text)?.[0] ?? []);
   const [closing = ''] = AS_A_PICTURE.exec(text) ?? [];
-  const body = code ?? text.slice(opening.length, text.length - closing.length).trim();
+  const body = code?.trimEnd() ?? text.slice(opening.length, text.length - closing.length).trim();
   const request = code === undefined ? opening + closing : text.replace(block, '');
   if (/\bd2\b/i.test(`${language} ${request}`) || isD2(body)) return { form: 'd2', source: `${body}\n` };
 

@@ -1,4 +1,4 @@
-import type { Arrow } from '../graph.js';
+import { assertFits, type Arrow } from '../graph.js';
 
 const VERBS =
   `call read write use query talk connect depend send publish subscribe consume push pull fetch load store save
@@ -31,6 +31,7 @@ export function relationsIn(sentence: string): Arrow[] | undefined {
   let last: Clause | undefined;
   const relate = (clause: Clause): void => {
     for (const from of subjects) arrows.push({ from, to: clause.object, label: clause.label });
+    assertFits({ arrows: arrows.length });
     last = clause;
   };
   let waiting: string[] = [];

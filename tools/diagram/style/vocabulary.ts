@@ -1,4 +1,4 @@
-export const COLOURS: Record<string, string> = {
+const COLOURS: Record<string, string> = {
   red: '#e03131',
   orange: '#f76707',
   yellow: '#fcc419',
