@@ -77,9 +77,9 @@ export class CapsuleChooser {
 
   /** The nearest capsules first. Any other's id is an answer too. */
   question(nearest: readonly CatalogEntry[], offered: readonly CatalogEntry[]): OpenQuestion {
-    const options = [...new Set([...nearest, ...offered])]
-      .slice(0, MOST_OPTIONS)
-      .map(({ capsule }) => ({ value: capsule.id, label: capsule.title }));
+    const capsules = [...new Set([...nearest, ...offered])].slice(0, MOST_OPTIONS).map(({ capsule }) => capsule);
+    const options = capsules.map(({ id, title }) => ({ value: id, label: title }));
+    const examples = capsules.flatMap(({ examples: [first] }) => (first ? [`"${first}"`] : [])).slice(0, 3);
     return {
       module: null,
       question_id: CAPSULE_QUESTION,
@@ -89,6 +89,7 @@ export class CapsuleChooser {
       default: null,
       quick_replies: options.slice(0, 8).map(({ value }) => value),
       options,
+      help: examples.length > 0 ? `Requests that are understood: ${examples.join(', ')}.` : undefined,
     };
   }
 }

@@ -91,7 +91,7 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
 }
 
 /** A plan whose key is lost can still be cancelled or rejected. */
-function asUnreadable(error: unknown): 'unreadable' {
+export function asUnreadable(error: unknown): 'unreadable' {
   if (error instanceof UnknownKey) return 'unreadable';
   throw error;
 }

@@ -8,7 +8,7 @@ import type { Editor } from '../intake/editor.js';
 import type { Follower } from '../plans/follower.js';
 import type { PlanReader } from '../plans/plan-reader.js';
 import type { PlanView } from '../plans/plan-view.schema.js';
-import type { Plans } from '../plans/plans.js';
+import { asUnreadable, type Plans } from '../plans/plans.js';
 import type { RunControl } from '../runs/run-control.js';
 import { commandIn } from './commands.js';
 import type { History } from './history.js';
@@ -19,6 +19,7 @@ import type { Turns } from './turns.js';
 
 const WAIT_MS = 30_000;
 
+const CANCELLED = 'cancelled in its session';
 const MOVED_ON = 'The plan has changed since its last question, so that message was not used.';
 const REPEATS_SECRET = 'That message repeats a secret, so it was neither used nor kept.';
 
@@ -102,6 +103,10 @@ export class Conversation {
     const open = plan.next_question;
     const isSecret = [asked, open].some((question) => question?.type === 'secret');
     if (!isSecret && (await this.isSecretOf(plan_id, said))) return { plan_id, text: MASK, notice: REPEATS_SECRET };
+    if (plan.status === 'review' && commandIn(said.text) === 'cancel') {
+      await this.parts.control.cancel(said.actor, plan_id, CANCELLED);
+      return { plan_id, text: said.text };
+    }
     if (!open && !isSecret) return undefined;
 
     const text = isSecret && !(open && commandIn(said.text, open)) ? MASK : said.text;
@@ -123,7 +128,7 @@ export class Conversation {
   private answer({ actor, text }: Said, { plan_id, revision }: PlanView, question: OpenQuestion): Promise<void> {
     const { editor, control } = this.parts;
     const command = commandIn(text, question);
-    if (command === 'cancel') return control.cancel(actor, plan_id, 'cancelled in its session');
+    if (command === 'cancel') return control.cancel(actor, plan_id, CANCELLED);
     if (command === 'defaults') return editor.answer(actor, plan_id, { revision, accept_defaults: true });
     const answers = { [question.question_id]: command === 'skip' ? null : text };
     return editor.answer(actor, plan_id, { revision, answers });
@@ -133,8 +138,8 @@ export class Conversation {
   private isSecretOf(planId: string, { actor, text }: Said): Promise<boolean> {
     const { plans } = this.parts;
     return plans.read(actor, planId, async (plan, sql) => {
-      const secrets = await plans.vault.secretsOf(sql, plan);
-      return text.trim() !== MASK && secrets.mask().text(text.trim()) === MASK;
+      const secrets = await plans.vault.secretsOf(sql, plan).catch(asUnreadable);
+      return secrets !== 'unreadable' && text.trim() !== MASK && secrets.mask().text(text.trim()) === MASK;
     });
   }
 

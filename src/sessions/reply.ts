@@ -5,7 +5,7 @@ import { MASK } from '../domain/run/mask.js';
 import type { PlanStatus } from '../domain/run/states.js';
 import { clipped, counted, labelOf, listed } from '../domain/wording.js';
 import type { PlanView } from '../plans/plan-view.schema.js';
-import { commandsFor } from './commands.js';
+import { CANCEL, commandsFor } from './commands.js';
 import type { MessageRow } from './session.rows.js';
 import type { MessageView } from './session.schema.js';
 
@@ -38,15 +38,12 @@ export function messageViewOf(message: MessageRow, plan: PlanView, isLatest: boo
   ];
   const steps = showsOutcome ? plan.steps : [];
   const outputs = showsOutcome ? plan.outputs : {};
-  const isOpen = isLatest && isAsking && status === 'intake';
   return {
     seq,
     text,
     reply: parts.filter(Boolean).join('\n\n'),
     question,
-    quick_replies: isOpen
-      ? [...new Set([...question.quick_replies, ...commandsFor(question)])]
-      : [outputs.quick_replies].flat().filter((each) => typeof each === 'string'),
+    quick_replies: isLatest ? quickRepliesTo(plan, question) : [],
     plan_id,
     capsule,
     status,
@@ -59,11 +56,17 @@ export function messageViewOf(message: MessageRow, plan: PlanView, isLatest: boo
   };
 }
 
+function quickRepliesTo({ status, outputs }: PlanView, question: OpenQuestion | null): string[] {
+  if (status === 'intake' && question) return [...new Set([...question.quick_replies, ...commandsFor(question)])];
+  return status === 'review' ? [CANCEL] : [outputs.quick_replies].flat().filter((each) => typeof each === 'string');
+}
+
 function wordingOf({ prompt, help, options, default: offered }: OpenQuestion, fitsNothing: boolean): string {
   if (fitsNothing) {
     return [
       'I cannot tell what you want done. Say it in other words, or name one of these:',
       ...(options ?? []).slice(0, MOST_OFFERED).map(({ label }) => `- ${label}`),
+      ...(help ? [help] : []),
     ].join('\n');
   }
   const choices = options && `Choose from: ${listed(options.map(({ value }) => textOf(value)))}.`;
