@@ -6,7 +6,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const SOURCE_FOLDERS = ['src', 'workflows', 'activities', 'tools', 'migrations'];
+const SOURCE_FOLDERS = ['src', 'workflows', 'activities', 'tools', 'migrations', 'console'];
 const BUILD_SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.json', 'nest-cli.json'];
 const BUILT_FROM = join('dist', '.built-from');
 

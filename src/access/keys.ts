@@ -9,6 +9,7 @@ import { Refusal } from '../domain/refusal.js';
 import { newApiKey } from '../platform/generated-keys.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
 import { insertRows } from '../platform/rows.js';
+import { expiryOfSignIn } from '../platform/sign-in-token.js';
 import { ApiKeyRow } from './api-key.row.js';
 
 export const KeyRequest = closed({
@@ -58,7 +59,7 @@ export class Keys {
 
   constructor(
     private readonly database: DataSource,
-    adminKey: string | undefined,
+    private readonly adminKey: string | undefined,
   ) {
     this.rootHash = adminKey && digestOfText(adminKey);
   }
@@ -67,6 +68,11 @@ export class Keys {
   async holderOf(key: string): Promise<Principal> {
     const hash = digestOfText(key);
     if (hash === this.rootHash) return ROOT;
+    const expires_at = this.adminKey && expiryOfSignIn(this.adminKey, key);
+    if (expires_at) {
+      if (expires_at > new Date()) return { ...ROOT, expires_at };
+      throw new Refusal('unauthenticated', 'This sign-in link has expired. Use a key, or start Launchgate again.');
+    }
     const [row] = await this.database.query<ApiKeyRow[]>('SELECT * FROM api_keys WHERE hash = $1', [hash]);
     if (!row) throw new Refusal('unauthenticated', 'This key is not known. An admin makes one with POST /v1/keys.');
     if (row.revoked_at) throw new Refusal('unauthenticated', 'This key has been revoked. Ask an admin for a new one.');

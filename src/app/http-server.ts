@@ -11,6 +11,7 @@ import { SchemaPipe } from '../platform/http/validation.js';
 import type { Logger } from '../platform/log.js';
 import { VERSION } from '../platform/package-root.js';
 import { within, type Stoppable } from '../platform/timers.js';
+import { consoleFiles } from './console-files.js';
 
 const DRAIN_MS = 5000;
 /** Longer than clients and load balancers keep an idle connection, so that none sends on one that we just closed. */
@@ -50,7 +51,7 @@ export async function listen(
     { module: ApiModule, controllers, providers },
     { bodyParser: false, logger: false, abortOnError: false },
   );
-  app.disable('x-powered-by').set('etag', false).use(plainHeaders, jsonBody);
+  app.disable('x-powered-by').set('etag', false).use(plainHeaders, consoleFiles([]), jsonBody);
   app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
 
   SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, ABOUT), {

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import type { DevInfo, StopRequests } from '../app/embedded/dev-stack.js';
+import { readGeneratedKeys } from '../platform/generated-keys.js';
+import { signInToken } from '../platform/sign-in-token.js';
 import { portOption, untilStopSignal, withServingOptions } from './serving.js';
 
 interface DevFlags {
@@ -56,7 +58,14 @@ function listenForStop(): StopRequests {
 
 function banner({ api_url, temporal_ui_url }: DevInfo, dataDir: string): string {
   const key = process.env.LAUNCHGATE_ADMIN_KEY ? '$LAUNCHGATE_ADMIN_KEY' : `admin_key in ${join(dataDir, 'keys.json')}`;
-  const rows = { API: api_url, 'API docs': `${api_url}/docs`, 'Temporal UI': temporal_ui_url, 'Admin key': key };
+  const adminKey = process.env.LAUNCHGATE_ADMIN_KEY?.trim() || readGeneratedKeys(dataDir)?.admin_key;
+  const rows = {
+    Console: adminKey && `${api_url}/#key=${signInToken(adminKey)}`,
+    API: api_url,
+    'API docs': `${api_url}/docs`,
+    'Temporal UI': temporal_ui_url,
+    'Admin key': key,
+  };
   const lines = Object.entries(rows).flatMap(([label, value]) => (value ? [`  ${label.padEnd(12)} ${value}`] : []));
   return ['', 'Launchgate is ready. Ctrl-C stops it.', '', ...lines, ''].join('\n');
 }

@@ -1,0 +1,23 @@
+import { Badge } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+const STATUSES_BY_COLOR = {
+  green: ['completed', 'available'],
+  blue: ['approved', 'executing', 'running'],
+  yellow: ['intake', 'in_progress', 'review', 'waiting', 'missing_credentials'],
+  orange: ['needs_attention', 'unknown'],
+  red: ['failed', 'rejected', 'unavailable'],
+};
+
+export function colorOf(status: string): string {
+  return Object.entries(STATUSES_BY_COLOR).find(([, statuses]) => statuses.includes(status))?.[0] ?? 'gray';
+}
+
+/** Of a plan, a module, a step or a server, in the API's own word. */
+export function StatusBadge({ status }: { status: string }): ReactNode {
+  return (
+    <Badge color={colorOf(status)} flex="none">
+      {status.charAt(0).toUpperCase() + status.slice(1).replaceAll('_', ' ')}
+    </Badge>
+  );
+}

@@ -1,0 +1,3 @@
+import type { Place } from '../shell/place';
+
+export const PLATFORM_PLACES: Place[] = [];

@@ -1,0 +1,41 @@
+import { Center, Loader } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { answerOf, Launchgate, Refused, SignedInContext, type SignedIn } from '../api/client';
+import { useCredential } from '../api/credential';
+import { queryClient } from '../api/query-client';
+import { Shell } from './shell';
+import { SignIn } from './sign-in';
+
+export function RequireSignIn(): ReactNode {
+  const key = useCredential();
+  return key === null ? <SignIn /> : <WithKey key={key} credential={key} />;
+}
+
+function WithKey({ credential }: { credential: string }): ReactNode {
+  const launchgate = useMemo(() => new Launchgate({ url: location.origin, key: credential }), [credential]);
+  const { data: me, error } = useQuery({
+    queryKey: ['me', credential],
+    queryFn: () => answerOf(launchgate.http.GET('/v1/me')),
+  });
+  // What one person has read must not be shown to the next.
+  useEffect(() => () => queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'me' }), []);
+  const signedIn = useMemo<SignedIn | undefined>(
+    () => me && { launchgate, me, can: (role) => me.roles.includes(role) || me.roles.includes('admin') },
+    [launchgate, me],
+  );
+
+  if (error && (!signedIn || (error instanceof Refused && error.status === 401))) return <SignIn error={error} />;
+  if (!signedIn) {
+    return (
+      <Center h="100dvh">
+        <Loader role="status" aria-label="Signing in" />
+      </Center>
+    );
+  }
+  return (
+    <SignedInContext value={signedIn}>
+      <Shell />
+    </SignedInContext>
+  );
+}

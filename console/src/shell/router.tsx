@@ -1,0 +1,22 @@
+import { createBrowserRouter } from 'react-router';
+import { takeKeyFromLink } from '../api/credential';
+import { BrokenPage, MissingPage } from './page-faults';
+import { RequireSignIn } from './require-sign-in';
+import { PLACES } from './places';
+
+takeKeyFromLink();
+addEventListener('hashchange', takeKeyFromLink);
+
+export const router = createBrowserRouter([
+  {
+    element: <RequireSignIn />,
+    HydrateFallback: () => null,
+    ErrorBoundary: BrokenPage,
+    children: [
+      {
+        ErrorBoundary: BrokenPage,
+        children: [...PLACES.flatMap(({ routes }) => routes), { path: '*', Component: MissingPage }],
+      },
+    ],
+  },
+]);
