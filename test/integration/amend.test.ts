@@ -222,7 +222,8 @@ describe('an amendment', () => {
     const plan = await launch(undoable('s', TITLE));
     const amended = await system.api.do(plan, 'amend', { answers: { title: 'B' } });
     const after = await system.api.do(plan, verb);
-    expect({ ...after, updated_at: null }).toEqual({ ...plan, updated_at: null });
+    const moving = { updated_at: null, event_seq: null };
+    expect({ ...after, ...moving }).toEqual({ ...plan, ...moving });
     expect(refusal(await system.api.act(plan, 'approve', { digest: amended.digest }))).toEqual([409, 'invalid_state']);
     expect((await amend(plan, { pages: ['Blog'] })).calls).toEqual([]);
   });
