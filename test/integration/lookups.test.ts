@@ -39,6 +39,13 @@ lookups:
   b: { tool: limited.echo, timeout: 10s }
 steps: []
 `,
+  'inside.yaml': `
+intake_schema: [{ id: token, type: secret }]
+lookups:
+  seen: { tool: inside.echo, with: { name: from-inside, token: "\${{ answers.token }}" }, timeout: 30s }
+steps: [{ id: s, tool: widgets.echo, with: { seen: "\${{ lookups.seen }}" } }]
+`,
+  'unserved.yaml': 'lookups: { seen: { tool: inside.echo, timeout: 1s } }\nsteps: []',
   'routed.yaml': `
 tool_preferences: { store: { preferred: widgets, alternatives: [spare] } }
 lookups: { seen: { tool: store.echo } }
@@ -48,8 +55,12 @@ steps: []
 
 const system = useSystem({
   capsules,
-  config: ({ widgets }) => ({
-    mcpServers: { spare: widgets(), limited: widgets({ rate_limit: { calls: 1, per: '1h' } }) },
+  config: ({ widgets, name }) => ({
+    mcpServers: {
+      spare: widgets(),
+      inside: widgets({ task_queue: `${name}-inside` }),
+      limited: widgets({ rate_limit: { calls: 1, per: '1h' } }),
+    },
   }),
 });
 
@@ -62,6 +73,28 @@ const lookupEvents = async (plan) =>
 const probe = (answers, more = {}) => system.api.analyze({ capsule: 'probe', answers, accept_defaults: true, ...more });
 
 describe('a lookup', () => {
+  it.concurrent("on a task queue's server is made by a worker of that queue, and fails in time with none", async () => {
+    const worker = await system.startWorker({}, ['--task-queue', `${system.name}-inside`]);
+    const plan = await until('its tools to be published', async () => {
+      const made = await system.api.analyze({ capsule: 'inside', answers: { token: 'open-sesame' } });
+      return made.problems.length === 0 && made;
+    });
+    expect(system.calls(plan).map(({ args }) => args)).toEqual([{ name: 'from-inside', token: 'open-sesame' }]);
+    expect((await system.api.preview(plan)).manifest.steps[0].args.seen).toEqual({
+      name: 'from-inside',
+      token: '[secret]',
+    });
+
+    await worker.stop();
+    const unserved = await system.api.analyze({ capsule: 'unserved' });
+    expect([problems(unserved), tools(unserved), unserved.budget.spent.calls]).toEqual([
+      [expect.stringMatching(/no worker of the task queue ".*-inside" took it/)],
+      [],
+      0,
+    ]);
+    expect(await system.sql('SELECT id FROM relayed_lookups')).toEqual([]);
+  });
+
   it.concurrent('is made once its answers are known, and again only when its arguments change', async () => {
     const { api } = system;
     let plan = await api.analyze({ capsule: 'revoke' });
