@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Path } from './json.js';
+import { parseJson, type Path } from './json.js';
 import type { FieldError } from './refusal.js';
 import { suggestion } from './wording.js';
 
@@ -54,9 +54,15 @@ export const plainMessages: z.core.$ZodErrorMap = (issue) => {
   }
   if (issue.code !== 'invalid_type') return undefined;
   if (issue.input === undefined) return 'is missing';
-  const quote = issue.expected === 'string' && typeof issue.input !== 'object' ? '; put it in quotes' : '';
-  return `must be ${KINDS[issue.expected] ?? issue.expected}${quote}`;
+  return `must be ${KINDS[issue.expected] ?? issue.expected}${cureFor(issue.expected, issue.input)}`;
 };
+
+function cureFor(expected: string, input: unknown): string {
+  if (input === null) return ', and is empty';
+  if (expected === 'string' && typeof input !== 'object') return '; put it in quotes';
+  const quoted = typeof input === 'string' ? parseJson(input) : undefined;
+  return typeof quoted === expected && expected !== 'object' ? '; leave out the quotes' : '';
+}
 
 export function faultsOf(issues: readonly z.core.$ZodIssue[]): Fault[] {
   return issues.flatMap((issue) => {

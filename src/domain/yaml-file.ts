@@ -2,6 +2,7 @@ import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, vi
 import type { Fault, Position } from './faults.js';
 import { isObject, mapValues, nestsDeeperThan, valueAt, type Json, type Path } from './json.js';
 import { LIMITS } from './limits.js';
+import { causeOfBreak, strayIn, withoutJsonComments } from './pasted-text.js';
 import { messageOf } from './refusal.js';
 
 export interface FileFault extends Position {
@@ -22,18 +23,23 @@ export class YamlFile {
   readonly value: Json = null;
   private readonly lines = new LineCounter();
   private readonly document: Document;
+  private readonly source: string;
 
   constructor(
     readonly name: string,
     readonly text: string,
   ) {
-    this.document = parseDocument(text, { ...OPTIONS, schema: 'core', lineCounter: this.lines });
+    this.source = withoutJsonComments(text);
+    this.document = parseDocument(this.source, { ...OPTIONS, schema: 'core', lineCounter: this.lines });
     this.reportSyntax();
     if (this.faults.length > 0) return;
     try {
       const value = this.document.toJS({ maxAliasCount: 1000 }) as Json;
       if (nestsDeeperThan(value, LIMITS.jsonDepth)) throw new Error(`nests deeper than ${LIMITS.jsonDepth} levels`);
-      this.value = value;
+      // As in a Compose file, these only hold anchors.
+      this.value = isObject(value)
+        ? Object.fromEntries(Object.entries(value).filter(([key]) => !key.startsWith('x-')))
+        : value;
     } catch (error) {
       this.faults.push(this.at(0, messageOf(error)));
     }
@@ -48,7 +54,7 @@ export class YamlFile {
       if (Array.isArray(value)) return value.map(below);
       if (isObject(value)) return mapValues(value, below);
       if (!isText || value === null || typeof value === 'string') return value;
-      typed ??= parseDocument(this.text, { ...OPTIONS, schema: 'failsafe' }).toJS({ maxAliasCount: 1000 }) as Json;
+      typed ??= parseDocument(this.source, { ...OPTIONS, schema: 'failsafe' }).toJS({ maxAliasCount: 1000 }) as Json;
       return valueAt(typed, path) ?? value;
     };
     return visit(this.value, [], false);
@@ -83,12 +89,8 @@ export class YamlFile {
       if (!reported.has(fault.line)) this.faults.push(fault);
       reported.add(fault.line);
     };
-    // These look like plain spaces, and the parser's own message points elsewhere.
-    const unseen = this.document.errors.length > 0 ? /^ *\t|^[ \w-]*:?\u00a0/m.exec(this.text) : null;
-    if (unseen) {
-      const what = unseen[0].endsWith('\t') ? 'a tab cannot indent' : 'a no-break space is no space to';
-      return report(unseen.index + unseen[0].length - 1, `${what} YAML; use plain spaces`);
-    }
+    const cause = this.document.errors.length > 0 ? causeOfBreak(this.source) : undefined;
+    if (cause) return report(cause.offset, cause.message);
     for (const { pos, code, message } of [...this.document.errors, ...this.document.warnings]) {
       const line = this.text.slice(this.text.lastIndexOf('\n', pos[0]) + 1).split('\n', 1)[0] ?? '';
       if (code === 'TAG_RESOLVE_FAILED') report(pos[0], `YAML reads a value that starts with ! as a tag; ${IN_QUOTES}`);
@@ -97,10 +99,17 @@ export class YamlFile {
       else report(pos[0], `YAML cannot read this value with \${{ … }} in it; ${IN_QUOTES}`);
     }
     if (this.faults.length > 0) return;
+    const anchors = new Set<string | undefined>();
     visit(this.document, {
       Node: (key, node) => {
         const offset = node.range?.[0] ?? 0;
-        if (node.tag && node.tag !== 'tag:yaml.org,2002:str') {
+        const stray = isScalar(node) && node.type === 'PLAIN' ? strayIn(node.source ?? '') : undefined;
+        anchors.add(node.anchor);
+        if (stray) {
+          report(offset + stray.offset, stray.message);
+        } else if (isAlias(node) && !anchors.has(node.source)) {
+          report(offset, `no anchor &${node.source} stands above this; if the * is part of the value, ${IN_QUOTES}`);
+        } else if (node.tag && node.tag !== 'tag:yaml.org,2002:str') {
           report(offset, `YAML reads a value that starts with ! as a tag; ${IN_QUOTES}`);
         } else if (key === 'key' && (isMap(node) || isSeq(node))) {
           report(offset, `YAML reads {{ … }} as a map; write "\${{ … }}" and ${IN_QUOTES}`);

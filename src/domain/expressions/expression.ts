@@ -62,7 +62,7 @@ function naming<T>(source: string, work: () => T): T {
     // The library's full message draws the instrumented text, which the author never wrote.
     const cause = error instanceof Error && 'summary' in error ? String(error.summary) : messageOf(error);
     throw new ExpressionError(
-      `\`${clipped(source.trim(), 200)}\`: ${clipped(cause, 300)}`,
+      `\`${clipped(source.trim(), 200)}\`: ${clipped(cause, 300).replace(/: \u00a0$/, ': a no-break space; use plain spaces')}`,
       error instanceof ExpressionError ? error.refusal : undefined,
     );
   }
