@@ -495,6 +495,111 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List schedules, by name */
+        get: operations["SchedulesController_list"];
+        put?: never;
+        /** Make a plan at set times */
+        post: operations["SchedulesController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{schedule_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a schedule, with its next and its recent firings */
+        get: operations["SchedulesController_read"];
+        put?: never;
+        post?: never;
+        /** Delete a schedule. Its plans go on, and its record stays */
+        delete: operations["SchedulesController_delete"];
+        options?: never;
+        head?: never;
+        /** Change a schedule, and become its owner */
+        patch: operations["SchedulesController_change"];
+        trace?: never;
+    };
+    "/v1/schedules/{schedule_id}/firings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a schedule's firings, newest first */
+        get: operations["SchedulesController_listFirings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{schedule_id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a schedule from firing */
+        post: operations["SchedulesController_pause"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{schedule_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a paused schedule fire again, from now on */
+        post: operations["SchedulesController_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/schedules/{schedule_id}/trigger": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Fire a schedule now */
+        post: operations["SchedulesController_trigger"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memory": {
         parameters: {
             query?: never;
@@ -1402,6 +1507,63 @@ export interface components {
         };
         Resource: {
             [key: string]: unknown;
+        };
+        Schedule: {
+            /** Format: uuid */
+            schedule_id: string;
+            tenant: string;
+            name: string;
+            /** @description The requester of its plans */
+            owner: string;
+            /** @description It comes from the configuration, and is changed there */
+            declared: boolean;
+            cron: string;
+            time_zone: string;
+            capsule: string;
+            prompt: string;
+            /** @description Secret ones are masked */
+            answers: {
+                [key: string]: unknown;
+            };
+            budget: components["schemas"]["Budget"];
+            /**
+             * @description Whether to make a plan while an earlier one has not ended
+             * @enum {string}
+             */
+            overlap: "skip" | "allow";
+            catch_up: string;
+            paused: boolean;
+            next_firings: string[];
+            /** @description Newest first */
+            recent_firings: components["schemas"]["Firing"][];
+            /** @description Why the latest firing was missed or failed, if it was */
+            last_error: string | null;
+            /** @description Temporal was last seen to hold it as it is here */
+            in_sync: boolean;
+            sync_error: string | null;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            updated_at: string;
+            updated_by: string;
+            /** Format: date-time */
+            deleted_at: string | null;
+        };
+        Firing: {
+            /** Format: uuid */
+            firing_id: string;
+            /** Format: date-time */
+            due_at: string;
+            /** @description Null where the clock fired it */
+            triggered_by: string | null;
+            /** @enum {string} */
+            outcome: "due" | "planned" | "skipped" | "missed" | "failed";
+            /** @description Why it made no plan */
+            reason: string | null;
+            /** Format: uuid */
+            plan_id: string | null;
+            /** @enum {string|null} */
+            plan_status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone" | null;
         };
         Memory: {
             /** Format: uuid */
@@ -2728,6 +2890,353 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Resource"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List schedules, by name */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Schedule"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    /** @description Minute, hour, day of the month, month and day of the week; a sixth field in front is the second */
+                    cron: string;
+                    /** @default UTC */
+                    time_zone?: string;
+                    capsule: string;
+                    /** @description Each plan's prompt. Default: the schedule's name */
+                    prompt?: string;
+                    /**
+                     * @description By question id. A question with no answer takes its default
+                     * @default {}
+                     */
+                    answers?: {
+                        [key: string]: unknown;
+                    };
+                    /** @default {} */
+                    budget?: components["schemas"]["Budget"];
+                    /**
+                     * @description Whether to make a plan while an earlier one has not ended
+                     * @default skip
+                     * @enum {string}
+                     */
+                    overlap?: "skip" | "allow";
+                    /**
+                     * @description How late a firing may still make its plan
+                     * @default 1h
+                     */
+                    catch_up?: string;
+                    /** @default false */
+                    paused?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description Make a plan at set times */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Read a schedule, with its next and its recent firings */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Delete a schedule. Its plans go on, and its record stays */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_change: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name?: string;
+                    /** @description Minute, hour, day of the month, month and day of the week; a sixth field in front is the second */
+                    cron?: string;
+                    time_zone?: string;
+                    capsule?: string;
+                    /** @description Each plan's prompt. Default: the schedule's name */
+                    prompt?: string;
+                    /** @description Merged over those that it has; null removes one */
+                    answers?: {
+                        [key: string]: unknown;
+                    };
+                    budget?: components["schemas"]["Budget"];
+                    /**
+                     * @description Whether to make a plan while an earlier one has not ended
+                     * @enum {string}
+                     */
+                    overlap?: "skip" | "allow";
+                    /** @description How late a firing may still make its plan */
+                    catch_up?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Change a schedule, and become its owner */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_listFirings: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List a schedule's firings, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Firing"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_pause: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Stop a schedule from firing */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Let a paused schedule fire again, from now on */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Schedule"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SchedulesController_trigger: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The same key gives the same firing */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                schedule_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Fire a schedule now */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Firing"];
                 };
             };
             /** @description A problem, as application/problem+json */
