@@ -1,13 +1,20 @@
 import type { BuiltInServer } from '../built-in-server.js';
 import { serverWith } from '../define-tool.js';
-import type { SiteHost } from '../wordpress/site-host.js';
-import { TenantSites } from '../wordpress/tenant-sites.js';
+import { checkAddress } from './tools/check-address.js';
 import { checkSite } from './tools/check-site.js';
+import { QaSettings } from './visitor.js';
 
-export function qaServer(host: SiteHost): BuiltInServer {
+export function qaServer(
+  localAddress: (tenant: string, site: string) => Promise<string | undefined>,
+): BuiltInServer<QaSettings> {
   return {
     name: 'qa',
+    settings: QaSettings,
     keepsHostState: true,
-    createServer: () => serverWith('qa', [checkSite], (tenant) => new TenantSites(host, tenant)),
+    createServer: (settings) =>
+      serverWith('qa', [checkSite, checkAddress], (tenant) => ({
+        settings,
+        localAddress: (site: string) => localAddress(tenant, site),
+      })),
   };
 }

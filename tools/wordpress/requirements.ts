@@ -76,7 +76,7 @@ export const mariadbRequirement: Requirement<Command> = {
   },
 };
 
-const THEMES = ['twentytwentythree', 'twentytwentytwo', 'twentytwentyone'];
+export const THEMES = ['twentytwentythree', 'twentytwentytwo', 'twentytwentyone'];
 /** WordPress's files link into the last three. */
 const CORE_PACKAGES = ['wordpress', 'libjs-cropper', 'libjs-underscore', 'php-getid3'];
 

@@ -1,39 +1,35 @@
-import type { BuiltInServer } from '../built-in-server.js';
-import { serverWith } from '../define-tool.js';
+import type { BuiltInContext, BuiltInServer } from '../built-in-server.js';
+import { serverWith, type Tool } from '../define-tool.js';
 import { missingPrograms } from '../missing-programs.js';
+import { cmsTools } from '../website/cms-tools.js';
+import type { SiteHost } from '../website/site-host.js';
+import type { Site } from './local/site-servers.js';
 import { wordpressRequirements } from './requirements.js';
-import type { SiteHost } from './site-host.js';
-import { TenantSites } from './tenant-sites.js';
-import { activateTheme } from './tools/activate-theme.js';
-import { createPage } from './tools/create-page.js';
-import { install } from './tools/install.js';
-import { orderNavigation } from './tools/order-navigation.js';
-import { removeAnalytics } from './tools/remove-analytics.js';
-import { removePage } from './tools/remove-page.js';
-import { resetNavigation } from './tools/reset-navigation.js';
-import { resetSettings } from './tools/reset-settings.js';
-import { resetTheme } from './tools/reset-theme.js';
-import { setAnalytics } from './tools/set-analytics.js';
-import { uninstall } from './tools/uninstall.js';
-import { updateSettings } from './tools/update-settings.js';
+import { WordPressSettings } from './settings.js';
+import { addSection } from './tools/add-section.js';
+import { deploy } from './tools/deploy.js';
+import { deploymentStatus } from './tools/deployment-status.js';
+import { listPlaces } from './tools/list-places.js';
+import { removeSection } from './tools/remove-section.js';
+import { WordPressSites } from './wordpress-sites.js';
 
-/** Each tool, beside the one that takes it back. */
-const tools = [
-  [install, uninstall],
-  [updateSettings, resetSettings],
-  [activateTheme, resetTheme],
-  [createPage, removePage],
-  [orderNavigation, resetNavigation],
-  [setAnalytics, removeAnalytics],
-].flat();
+const tools: Tool<WordPressSites>[] = [...cmsTools, listPlaces, deploy, deploymentStatus, addSection, removeSection];
 
-export function wordpressServer(host: SiteHost): BuiltInServer {
+export function wordpressServer(context: BuiltInContext, host: SiteHost<Site>): BuiltInServer<WordPressSettings> {
   return {
     name: 'wordpress',
+    settings: WordPressSettings,
+    credentials: ['application_passwords'],
     keepsHostState: true,
-    createServer: () => serverWith('wordpress', tools, (tenant) => new TenantSites(host, tenant)),
-    unavailable: () => missingPrograms(wordpressRequirements),
+    createServer: (settings) =>
+      serverWith('wordpress', tools, (tenant) => new WordPressSites(context, host, settings, tenant)),
+    // Only a local site needs PHP on this machine.
+    unavailable: async (settings) => (hostsElsewhere(settings) ? undefined : missingPrograms(wordpressRequirements)),
     start: () => host.start(),
     stop: () => host.stop(),
   };
+}
+
+function hostsElsewhere({ kubernetes, local_docker, managed }: WordPressSettings): boolean {
+  return kubernetes !== undefined || local_docker !== undefined || Object.keys(managed).length > 0;
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
 import { pino } from 'pino';
-import { builtInServers } from '../../../tools/index.js';
+import { websiteServers } from '../../../tools/website/servers.js';
 
 export const OWNER = { admin_email: 'web@example.com', admin_password: `fir$t "pass\\word' 1` };
 
@@ -12,14 +12,16 @@ export async function newDataDir() {
   return join(await mkdtemp(join(tmpdir(), 'launchgate-tools-')), `a data folder ${'x'.repeat(60)}`);
 }
 
-/** The built-in servers as a worker has them, each behind a real MCP client. */
-export async function connect(dataDir) {
+/** The website's servers as a worker has them, each behind a real MCP client. `settings` is by server. */
+export async function connect(dataDir, settings = {}) {
   const logged = [];
-  const servers = builtInServers({ dataDir, log: pino({}, { write: (line) => logged.push(JSON.parse(line).msg) }) });
+  const log = pino({}, { write: (line) => logged.push(JSON.parse(line).msg) });
+  const servers = websiteServers({ dataDir, configFolder: dataDir, log });
   const clients = {};
+  const files = [];
   for (const server of servers) {
     const [near, far] = InMemoryTransport.createLinkedPair();
-    await server.createServer().connect(far);
+    await server.createServer(server.settings?.parse(settings[server.name] ?? {})).connect(far);
     clients[server.name] = new Client({ name: 'test', version: '1' });
     await clients[server.name].connect(near);
     await server.start?.();
@@ -29,10 +31,13 @@ export async function connect(dataDir) {
     servers,
     clients,
     logged,
+    /** The text of each file that a tool has attached. */
+    files,
     /** Gives the structured result, or throws the tool's error text. */
     async call(tool, args, tenant = 'default') {
       const [server, name] = tool.split('.');
       const result = await clients[server].callTool({ name, arguments: args, _meta: { 'launchgate/tenant': tenant } });
+      files.push(...result.content.flatMap(({ resource }) => resource?.text ?? []));
       if (result.isError) throw new Error(result.content[0].text);
       return result.structuredContent;
     },

@@ -21,8 +21,12 @@ it('declares every tool safe to repeat, and says which read and which destroy', 
   const tools = lists.flatMap((list) => list.tools);
   const named = (hint) => tools.filter((tool) => tool.annotations[hint]).map((tool) => tool.name);
   expect(named('idempotentHint')).toHaveLength(tools.length);
-  expect(named('readOnlyHint')).toEqual(['check_site', 'search']);
-  expect(named('destructiveHint')).toEqual(['uninstall', 'remove_page', 'delete_repository']);
+  expect(new Set(named('readOnlyHint'))).toEqual(
+    new Set(['check_target', 'project_files', 'list_places', 'deployment_status', 'check_site', 'check_address']),
+  );
+  expect(new Set(named('destructiveHint'))).toEqual(
+    new Set(['uninstall', 'remove_page', 'remove_section', 'delete_repository']),
+  );
   expect(tools.filter((tool) => !tool.outputSchema)).toEqual([]);
 });
 
@@ -39,7 +43,9 @@ it('says what the machine lacks, and the cure', async () => {
   const environment = { ...process.env };
   Object.assign(process.env, { PATH: dataDir, LAUNCHGATE_CACHE_DIR: dataDir });
   try {
-    const [wordpress, git] = await Promise.all(worker.servers.map((server) => server.unavailable?.()));
+    const [wordpress, git] = await Promise.all(
+      worker.servers.map((server) => server.unavailable?.(server.settings?.parse({}))),
+    );
     expect(wordpress).toMatch(/lacks PHP.*"launchgate setup"/);
     expect(git).toBe('This machine lacks git. Run "launchgate setup" on it.');
   } finally {

@@ -101,11 +101,11 @@ describe('a new site', () => {
 });
 
 describe('the quality check', () => {
-  const check = (expected) => call('qa.check_site', { title: TITLE, ...expected });
+  const check = (expected) => call('qa.check_site', { title: TITLE, accessibility: 'off', ...expected });
 
   it('passes a site that is as planned', async () => {
     const { passed } = await check({ theme: 'twentytwentythree', pages: ['home', ...PAGES] });
-    expect(passed).toHaveLength(PAGES.length + 4);
+    expect(passed).toHaveLength(PAGES.length + 5);
   });
 
   it('names every fault of a site that is not', async () => {
@@ -127,7 +127,7 @@ describe('the quality check', () => {
     await expect(check({})).resolves.toMatchObject({ url });
   });
 
-  it('takes no address', async () => {
+  it('takes no address as a name', async () => {
     await expect(check({ site: url })).rejects.toThrow('lower-case letters');
   });
 });
@@ -137,6 +137,9 @@ describe('changing a site', () => {
     await call('wordpress.activate_theme', { theme });
     expect(await navigation(url)).toEqual(['Home', ...PAGES]);
     await expect(call('qa.check_site', { title: TITLE, theme, pages: ['C#'] })).resolves.toMatchObject({ url });
+    const { files } = await call('wordpress.project_files', { title: TITLE, theme });
+    const { content } = files.find(({ path }) => path === 'theme/style.css');
+    expect((await visit(url)).querySelector('#launchgate-theme-css').rawText).toBe(content);
   });
 
   it('lists the installed themes when asked for another', async () => {

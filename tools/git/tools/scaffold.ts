@@ -27,16 +27,18 @@ export const scaffold = defineTool({
     repository: ownName.describe("The repository's name within the tenant, such as the plan's id."),
     message: z.string().trim().min(1).max(2000),
     files: z
-      .array(file)
-      .min(1)
-      .max(500)
-      .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, 'name each path once'),
+      .array(z.union([file, z.array(file).describe("Several, such as an earlier step's result.")]))
+      .refine((files) => files.flat().length > 0 && files.flat().length <= 500, 'give 1 to 500 files')
+      .refine(
+        (files) => new Set(files.flat().map(({ path }) => path)).size === files.flat().length,
+        'name each path once',
+      ),
   }),
   output: z.object({ path: z.string(), commit: z.string(), changed: z.boolean() }),
   run({ repository, message, files }, repositories: TenantRepositories) {
-    const texts = files.map((file) =>
-      'json' in file ? { path: file.path, content: `${JSON.stringify(file.json, null, 2)}\n` } : file,
-    );
+    const texts = files
+      .flat()
+      .map((file) => ('json' in file ? { path: file.path, content: `${JSON.stringify(file.json, null, 2)}\n` } : file));
     return repositories.commit(repository, texts, message);
   },
 });

@@ -1,13 +1,10 @@
 <?php
-// Makes the database, WordPress's tables, the owner's account and a home page.
+// Makes WordPress's tables, the owner's account and a home page.
 
 require dirname(__DIR__) . '/check-email.php';
+require dirname(__DIR__) . '/choose-theme.php';
 
 define('WP_INSTALLING', true);
-
-chdir(dirname(ABSPATH) . '/database');
-(new mysqli('localhost', 'wordpress', '', socket: 'mariadb.sock'))
-    ->query('CREATE DATABASE IF NOT EXISTS wordpress CHARACTER SET utf8mb4');
 
 /** Takes the place of WordPress's own, which adds "Hello world!", "Sample Page" and a draft privacy policy. */
 function wp_install_defaults(int $owner): void
@@ -61,5 +58,6 @@ return function (array $input): array {
     foreach ($options as $name => $value) {
         update_option($name, $value);
     }
+    launchgate_choose_theme(WP_DEFAULT_THEME);
     return [];
 };

@@ -36,7 +36,3 @@ add_filter('wp_nav_menu_args', function (array $menu): array {
 add_filter('render_block_core/post-title', function (string $html, array $block, WP_Block $instance): string {
     return is_front_page() && ($instance->context['postId'] ?? null) === (int) get_option('page_on_front') ? '' : $html;
 }, 10, 3);
-add_action('wp_head', function (): void {
-    echo '<style>.launchgate-contents{display:flex;flex-wrap:wrap;gap:.75rem 2rem;padding:0;list-style:none;'
-        . 'font-size:1.25rem}.launchgate-contents .menu-item-home{display:none}</style>', "\n";
-});
