@@ -1,34 +1,20 @@
-import { join } from 'node:path';
 import { beforeAll, expect, it } from '@jest/globals';
 import { SEARCH_ATTRIBUTE_NAMES } from '../../src/platform/search-attributes.js';
-import { findProgram } from '../../src/platform/host/find-program.js';
 import { runProgram } from '../../src/platform/host/run-program.js';
 import { need, setUp } from '../../src/platform/host/set-up.js';
+import { composeRequirement } from '../support/docker-stand-in.js';
 import { projectRoot } from './scratch.js';
 
-const compose = {
-  id: 'docker-compose',
-  title: 'Docker Compose',
-  sources: [
-    { via: 'conda', packages: ['docker-compose'] },
-    { via: 'brew', packages: ['docker-compose'] },
-  ],
-  async find({ conda }) {
-    const program = await findProgram('docker-compose', { folders: [conda && join(conda, 'bin')] });
-    // Version 1 is another program, with no JSON output.
-    return program && !/^1\./.test(await runProgram(program, ['version', '--short'])) ? program : undefined;
-  },
-};
 const secrets = { POSTGRES_PASSWORD: 'a', LAUNCHGATE_ADMIN_KEY: 'b', LAUNCHGATE_SECRET_KEY: 'c' };
 
 async function config(env) {
   const args = ['--env-file', '/dev/null', 'config', '--format', 'json'];
-  return JSON.parse(await runProgram(await need(compose), args, { cwd: projectRoot, env }));
+  return JSON.parse(await runProgram(await need(composeRequirement), args, { cwd: projectRoot, env }));
 }
 
 let services;
 beforeAll(async () => {
-  await setUp([compose], { yes: true });
+  await setUp([composeRequirement], { yes: true });
   ({ services } = await config(secrets));
 });
 

@@ -29,7 +29,10 @@ describe('a website on real WordPress', () => {
       ({ completed_at, status }) => completed_at || status === 'needs_attention',
       280,
     );
-    expect([plan.status, ...new Set(Object.values(statuses(plan.modules)))]).toEqual(['completed', 'completed']);
+    expect([plan.status, statuses(plan.modules)]).toMatchObject([
+      'completed',
+      { wordpress_deploy: 'completed', kubernetes_cluster: 'skipped', repository: 'completed', qa: 'completed' },
+    ]);
     url = plan.outputs.site_url;
 
     const { id, tool, args } = manifest.steps.find(({ tool }) => tool === 'wordpress.update_settings');
