@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
@@ -126,6 +126,13 @@ expect: { calls: [{ step: a, times: 2 }, { step: b, times: 2 }, c], steps: { c: 
     const shared = 'tools: { x.b: { effect: read } }\ntests:\n  - name: it\n';
     expect(await report(test, { capsule, config, shared })).toBe(PASSED);
   });
+});
+
+it("the documentation's example passes", async () => {
+  const [capsule, shared] = ['capsules', 'capsule-tests'].map(
+    (page) => /```yaml\n([^]*?)```/.exec(readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8'))[1],
+  );
+  expect(await report('', { capsule, shared })).toMatch(/\n2 tests passed\.$/);
 });
 
 describe('a test that fails', () => {
