@@ -36,9 +36,12 @@ export function checkSelection(capsule: Capsule, chosen: readonly string[]): voi
   if (unknown.length > 0) throw Refusal.ofFields('invalid_selection', unknown);
   if (chosen.length === 0) throw Refusal.ofFields('invalid_selection', [fault('keep at least one module')]);
 
+  // Its answers, not a person's choice, decide on a required module with a condition, so it need not be named.
+  const conditional = capsule.modules.filter(({ optional, when }) => !optional && when !== undefined);
+  const kept = [...chosen, ...conditional.map(({ id }) => id)];
   const missing = capsule.modules.flatMap(({ id, optional, depends_on }) => {
-    if (!chosen.includes(id)) return optional ? [] : [fault(`"${id}" is not optional; keep it`)];
-    const absent = depends_on.filter((dependency) => !chosen.includes(dependency));
+    if (!kept.includes(id)) return optional ? [] : [fault(`"${id}" is not optional; keep it`)];
+    const absent = depends_on.filter((dependency) => !kept.includes(dependency));
     return absent.map((dependency) => fault(`"${id}" depends on "${dependency}"; keep both, or leave "${id}" out`));
   });
   if (missing.length > 0) throw Refusal.ofFields('missing_dependency', missing);
