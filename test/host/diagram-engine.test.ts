@@ -12,6 +12,6 @@ it('ends a layout that is late, draws the next, and does not keep the process al
       engine.layoutMs = 60_000;
       console.log((await engine.render('c -> d')).parts.arrows[0].key);
     })`;
-  const { stdout } = await promisify(execFile)(process.execPath, ['-e', script], { timeout: 90_000 });
+  const { stdout } = await promisify(execFile)(process.execPath, ['-e', script], { timeout: 50_000 });
   expect(stdout).toBe('The layout took more than 0.001 s.\n(c -> d)[0]\n');
-}, 100_000);
+}, 60_000);

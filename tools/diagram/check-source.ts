@@ -1,4 +1,4 @@
-const QUOTED_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|(?<![\p{L}\d])'[^'\n]*'|#.*/gu;
+const QUOTED_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"?|(?<![\p{L}\d])'[^'\n]*'|#.*/gu;
 
 const REFUSED: [pattern: RegExp, what: string][] = [
   [/(?<=\.\.\.|: {0,20})@/g, 'imports'],

@@ -20,6 +20,6 @@ export function diagramServer({ database, repositories, trail }: BuiltInContext)
     name: 'diagram',
     unattended: ['*'],
     createServer: () => serverWith('diagram', [draw, style, ...RESOURCES], studioOf),
-    stop: () => engine.stop(),
+    stop: () => Promise.resolve(engine.stop()),
   };
 }
