@@ -1,21 +1,24 @@
 id: diagram_v1
 title: Diagram
 description: Draws a flow, architecture or sequence diagram from a description, from D2, or from a Compose file or imports.
-keywords: [diagram, flowchart, draw, visualize, visualise, d2]
+keywords: [diagram, flowchart, visualize, visualise, d2]
 examples:
   - Draw a diagram where web calls api and api reads db
   - Draw a sequence diagram
   - Show the architecture
 patterns:
-  # Asked for by name.
-  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*(draw|sketch|diagram|visuali[sz]e|(\w+ )?(me )?(an? |the |this )?((sequence|architecture|flow|system|simple|new|import|dependency) )*(diagram|flow ?chart|d2)([:\n]|\W*$| (of|for|from|where|showing|with|in which|that shows)\b))(\b|\W|$)'
+  # Asked for by name. To "draw up" is to write.
+  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*(draw(\W*$|\W+([^u\W]|u[^p]|up\w))|(sketch|diagram|visuali[sz]e)\b)'
+  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((make|create|generate|build|render|show) )?(me )?(an? |the |this )?((sequence|architecture|flow|system|simple|new|import|dependency) )*(diagram|flow ?chart|d2)([:\n]|\W*$| (of|for|from|where|showing|with|in which|that shows)\b)'
   - '^(show|ingest|map) (me )?(the )?((architecture|imports|compose file) (of|in|from) )?\.?/|^(sequence|flow|architecture):|as an? (\w+ )?(diagram|flow ?chart)\W*$'
-  # A line that opens with an arrow between short names, or D2.
-  - '(?m)^\s*([-*] |\d+[.)] )?([^\s:]+ ){0,2}[^\s:]+? ?(<?[-=]{1,3}>>?|<--?|→) ?\S'
-  - '(?m)```d2|^\s*[\w.]+: [^\n]*\{\s*$|^\s*([\w.]+\.)?(shape|style\.[\w-]+): |\{ ?shape: '
-  # "Web calls api", alone or before more of the same.
-  - '^(the )?(\S+ ){1,2}(calls|reads|writes|uses|queries|talks|connects|depends|sends|publishes|subscribes|consumes|fetches|stores|forwards|routes|proxies|invokes|triggers|notifies|polls) (\S+ ){0,3}[^\s,]+(\W*$|([,;.\n]| and)\s*(and )?(\S+ ){0,3}(calls|reads|writes|uses|queries|talks|connects|depends|sends|publishes|subscribes|consumes|fetches|stores|forwards|routes|proxies|invokes|triggers|notifies|polls)\b)'
-  - '^(\S+ ){1,2}and (\S+ ){1,2}(call|use|read|query|talk to|connect to|depend on) (the )?\S+([,.\n]|$)'
+  # It opens with an arrow. After several words, as in "rename a -> b", it takes a label or a second arrow too.
+  - '^([-*] |\d+[.)] )?[^\s:]+ ?(<?[-=]{1,3}>>?|<--?|→) ?[^\s:]+( [^\s:]+)?\s*($|[:,;\n]|(<?[-=]{1,3}>>?|<--?|→))'
+  - '^([-*] |\d+[.)] )?([^\s:]+ ){1,2}[^\s:]+ ?(<?[-=]{1,3}>>?|<--?|→)[^\n]*(: |\n?[^\n]*(<?[-=]{1,3}>>?|<--?|→))'
+  # D2.
+  - '```d2|^(#.*\n\s*)*([\w.]+: ([^\n]*\{\s*(\n|shape: )|[^\n]+\n(?s:.*)->)|([\w.]+\.)?(shape|direction|style\.[\w-]+): )'
+  # "Web calls api, api reads db", or one such clause with a verb that is said only of systems.
+  - '^(the )?(\S+ ){1,2}(calls|reads|writes|uses|visits|queries|talks|connects|depends|sends|publishes|subscribes|consumes|fetches|stores|forwards|routes|proxies|invokes|triggers|notifies|polls) (\S+ ){0,3}[^\s,]+([,;.\n]| and| which)\s*(and )?(\S+ ){0,3}(calls|reads|writes|uses|visits|queries|talks|connects|depends|sends|publishes|subscribes|consumes|fetches|stores|forwards|routes|proxies|invokes|triggers|notifies|polls)\b'
+  - '^(the )?(\S+ ){1,2}(and (\S+ ){1,2})?(calls?|quer(y|ies)|reads?( from)?|writes? to|talks? to|connects? to|depends? on) (the )?\S+( and (the )?\S+)?\W*$'
 
 objective: Draw a diagram
 

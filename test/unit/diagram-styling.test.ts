@@ -84,6 +84,10 @@ describe('the planner', () => {
     'web and mobile call the api',
     'client -> server: hello\nserver -> client: hi',
     'blue -> green',
+    'load balancer -> web app\nweb app -> db',
+    'web calls api',
+    'a: Alpha\na -> b',
+    '# Shop\ndirection: right\na -> b',
     'a -> b: turn red',
     'shape: sequence_diagram\na -> b',
     'cloud: {\n  a\n}',
@@ -92,6 +96,11 @@ describe('the planner', () => {
     'diagram /srv/shop',
     'show the imports of ./shop',
   ])('sends %j to drawing', (text) => expect(chosen(text)).toBe('diagram_v1'));
+
+  it.each(['Rename billing -> invoices', 'Draw up an offer', 'Ana uses Figma', 'Apply this:\nitems.map(x => x.id)'])(
+    'does not take %j for a diagram',
+    (text) => expect(chosen(text)).toBeUndefined(),
+  );
 
   it.each([
     'billing uses postgres, so create a database for it',
