@@ -107,6 +107,12 @@ describe('http', () => {
       headers: { etag: 'x' },
     });
     expect(read(200, 'text/plain; charset=ISO-8859-1', Buffer.from('é', 'latin1')).body).toBe('é');
+    const ids = String.raw`[9007199254740993, 7, 0.12345678901234567, "\\\" 9007199254740993"]`;
+    expect(read(200, 'application/json', Buffer.from(ids)).body).toEqual([
+      '9007199254740993',
+      7,
+      ...JSON.parse(ids).slice(2),
+    ]);
     expect(read(201, 'application/json', Buffer.from('{')).body).toBe('{');
     expect(read(204, undefined, Buffer.alloc(0)).body).toBeNull();
     expect(() => read(409, 'text/plain', Buffer.from('taken'))).toThrow('POST /things answered HTTP 409: taken');

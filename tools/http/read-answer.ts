@@ -4,6 +4,7 @@ import type { Answer } from '../send-request.js';
 import type { Declaration } from './settings.js';
 
 const SHOWN_CHARACTERS = 100_000;
+const TEXT_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
 
 export const HttpResult = z.object({
   status: z.int(),
@@ -37,8 +38,16 @@ function decode(body: Buffer, contentType = ''): string {
 /** The call has succeeded by now, so a body that is not the JSON it claims to be is kept as text. */
 function parse(text: string, contentType = ''): unknown {
   try {
-    return /[/+]json\b/i.test(contentType) ? JSON.parse(text) : text;
+    return /[/+]json\b/i.test(contentType) ? parseExactly(text) : text;
   } catch {
     return text;
   }
+}
+
+/** A 64-bit id would be rounded to another thing's id, so it becomes text. */
+function parseExactly(json: string): unknown {
+  const rounded: unknown = JSON.parse(json);
+  if (!/\d{16}/.test(json)) return rounded;
+  const isTooLarge = (token: string): boolean => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+  return JSON.parse(json.replace(TEXT_OR_NUMBER, (token) => (isTooLarge(token) ? `"${token}"` : token)));
 }

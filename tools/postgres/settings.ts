@@ -33,7 +33,10 @@ export const PostgresSettings = z.strictObject({
       error: 'must be an address such as postgres://user@host/database',
       abort: true,
     })
-    .refine((url) => !new URL(url).password, 'may not hold a password; give it as "password"'),
+    .refine(
+      (url) => !new URL(url).password && !new URL(url).searchParams.has('password'),
+      'may not hold a password; give it as "password"',
+    ),
   password: z.string().optional(),
   statement_timeout: z
     .string()
