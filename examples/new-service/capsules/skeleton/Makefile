@@ -1,0 +1,3 @@
+.PHONY: test
+test:
+	test -s README.md
