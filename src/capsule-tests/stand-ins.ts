@@ -67,7 +67,8 @@ export class StandIns {
     const roles = Object.keys(this.servers).filter((role) => this.servers[role] === server);
     const names = namesOfCall(step, name, ...roles.map((role) => `${role}.${bare}`));
     const usual = names.map((each) => own(this.test.results, each)).find((result) => result !== undefined);
-    const reply = next(this.replies, names) ?? { result: usual ?? {} };
+    const reply = next(this.replies, names) ?? (usual === undefined ? undefined : { result: usual });
+    if (!reply) return { kind: 'result', payload: {} };
     if (reply === 'lost') return { kind: 'lost', why: 'the answer was lost', hasEnded: true };
     if ('error' in reply) return { kind: 'error', error: { code: 'tool_error', message: reply.error } };
     return { kind: 'result', payload: this.received(resultOf(step, reply.result, args, tool), sensitive) };

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { idOfFile, loadFile } from '../domain/capsule/load.js';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { suggestion } from '../domain/wording.js';
-import type { FileFault, YamlFile } from '../domain/yaml-file.js';
+import { formatFault, type FileFault, type YamlFile } from '../domain/yaml-file.js';
 import { PACKAGE_ROOT } from '../platform/package-root.js';
 import { readYaml } from '../platform/read-yaml.js';
 import { readSkeleton } from './read-skeleton.js';
@@ -85,7 +85,9 @@ export function loadCapsules(layers: readonly (readonly YamlFile[])[], only?: st
 /** Loads one file as the service would, beside its neighbours and the capsules of `folders`. */
 export function loadBeside(file: string, folders: readonly string[]): LoadedFile {
   const source = readYaml(file);
-  const layers = [...new Set([BUILT_IN_CAPSULES, ...folders, dirname(resolve(file))])].map(readFolder);
+  // Parsing every other file is most of the work, and few capsules need one.
+  const needsOthers = source.text.includes('provisioning_capsule');
+  const layers = needsOthers ? [...new Set([BUILT_IN_CAPSULES, ...folders, dirname(resolve(file))])].map(readFolder) : [];
   const [loaded] = loadCapsules([...layers, [source]], idOfFile(source));
   return loaded ?? { id: idOfFile(source), source, faults: source.faults };
 }
@@ -95,11 +97,8 @@ function loadOne(id: string, source: YamlFile, find: (id: string) => Capsule | s
   const home = dirname(source.name);
   const folders: string[] = [];
   const { value: capsule, faults = [] } = loadFile(source, find, (folder) => readSkeleton(home, folder, folders));
-  return {
-    id,
-    source,
-    capsule,
-    folders,
-    faults: faults.map((fault) => source.locate(fault)).sort((left, right) => left.line - right.line),
-  };
+  // A skeleton that several steps use is checked for each.
+  const located = new Map(faults.map((fault) => source.locate(fault)).map((fault) => [formatFault(fault), fault]));
+  const inOrder = [...located.values()].sort((left, right) => left.file.localeCompare(right.file) || left.line - right.line);
+  return { id, source, capsule, folders, faults: inOrder };
 }
