@@ -1,6 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { z } from 'zod';
 import { durationMs } from '../domain/duration.js';
+import { mapValues } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import type { PlanStatus } from '../domain/run/states.js';
@@ -80,12 +81,13 @@ export class PlanReader {
       const row = exists ? await sql.findOneBy(RevisionRow, { plan_id: plan.id, number }) : null;
       if (!row) throw new Refusal('not_found', `The plan has the revisions 1 to ${plan.last_revision}.`);
       const { decisions, review, answered_questions, ...drafted } = row.outline;
-      const { action, capsule, capsule_text } = row.basis;
+      const { action, capsule, capsule_text, lookups = {} } = row.basis;
       return {
         ...revisionSummaryOf(row),
         action,
         capsule: capsule?.id ?? null,
         capsule_text,
+        lookups: mapValues(lookups, ({ fail_when, ...found }) => found),
         ...drafted,
         manifest: row.manifest,
       };

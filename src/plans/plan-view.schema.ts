@@ -141,11 +141,22 @@ export const RevisionSummary = z.object({
 });
 export type RevisionSummary = z.infer<typeof RevisionSummary>;
 
+const LookupView = z
+  .object({
+    tool: z.string().describe('As the capsule names it'),
+    server: z.string(),
+    args: JsonMap,
+    result: JsonValue.optional(),
+    error: StepError.optional(),
+  })
+  .meta({ id: 'Lookup' });
+
 export const RevisionView = RevisionSummary.extend({
   action: Action,
   objective: z.string(),
   capsule: z.string().nullable(),
   capsule_text: z.string().nullable(),
+  lookups: z.record(z.string(), LookupView).describe('By name, what each lookup last found'),
   ...Drafted,
   manifest: Manifest.nullable(),
 }).meta({ id: 'Revision' });
