@@ -111,16 +111,27 @@ export class Launchgate {
     }
   }
 
-  /** The plan now, and again whenever it has changed. A slow reader gets the latest, not each in between. */
-  async *watch(planId: string, { signal }: Following = {}): AsyncGenerator<Plan> {
+  /**
+   * The plan now, and again whenever it has changed; with `progress`, also when a running step reports some.
+   * A slow reader gets the latest, not each in between.
+   */
+  async *watch(planId: string, { signal, progress }: Following & { progress?: boolean } = {}): AsyncGenerator<Plan> {
     const first = await this.plan(planId);
     yield first;
-    for await (const _ of this.follow(planId, first.event_seq, signal)) yield await this.plan(planId);
+    for await (const _ of this.follow(planId, first.event_seq, signal, progress)) yield await this.plan(planId);
   }
 
-  private follow(plan_id: string, after: number, signal?: AbortSignal): ReturnType<typeof followStream> {
+  private follow(
+    plan_id: string,
+    after: number,
+    signal?: AbortSignal,
+    progress = false,
+  ): ReturnType<typeof followStream> {
     return followStream(async (lastId, ended) => {
-      const params = { path: { plan_id }, query: { after: Number(lastId ?? after) } };
+      const params = {
+        path: { plan_id },
+        query: { after: Number(lastId ?? after), ...(progress && { progress: 'true' }) },
+      };
       const options = { params, headers: { accept: 'text/event-stream' }, parseAs: 'stream', signal: ended } as const;
       return (await answerOf(this.http.GET('/v1/projects/{plan_id}/events', options))) as ReadableStream<Uint8Array>;
     }, signal);
