@@ -14,7 +14,7 @@ export class LiveRun {
   /** Resolves once the plan has ended or needs a person; with `alsoWhile`, it waits through those statuses too. */
   async follow(start: Plan, alsoWhile: readonly PlanStatus[] = []): Promise<Plan> {
     let plan = start;
-    for await (plan of this.remote.launchgate.watch(start.plan_id)) {
+    for await (plan of this.remote.launchgate.watch(start.plan_id, { progress: true })) {
       if (plan.status !== 'intake' && plan.status !== 'review') for (const step of plan.steps) this.show(plan, step);
       const hasQuestion =
         this.remote.canAsk && alsoWhile.length === 0 && plan.steps.some(({ status }) => status === 'waiting');
