@@ -25,6 +25,12 @@ tests:
           - { tool: forge.remove_team_member, with: { team: Platform } }
           - { tool: forge.delete_account, with: { username: dana-lee } }
 
+  - name: a manager's address is not taken for the employee's
+    prompt: Onboard Priya, who starts on 2027-01-11 and reports to tomas@example.com
+    expect:
+      answers: { manager_email: tomas@example.com }
+      questions: { $contains: [email] }
+
   - name: on GitHub, the username is asked and never guessed
     prompt: *prompt
     accept_defaults: true

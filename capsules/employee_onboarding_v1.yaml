@@ -1,8 +1,8 @@
 id: employee_onboarding_v1
 title: Employee onboarding
-description: A new employee's account, teams and repository access, a first-week checklist as issues, and a welcome mail.
+description: Onboards a new employee into teams and repositories, with a checklist and a welcome.
 objective: Onboard ${{ answers.employee_name }}
-keywords: [onboarding, onboard, new hire, new employee, new colleague, joiner, first day, first week]
+keywords: [onboarding, onboard, new hire, new starter, joiner]
 examples:
   - Onboard Dana Lee, dana@example.com, who joins the Platform team on 1 March 2027
   - Set up accounts for a new hire
@@ -52,6 +52,18 @@ intake_schema:
     title: Email
     prompt: What is their email address?
     type: email
+    # Only one that follows a name, or is announced: another may be their manager's.
+    extract:
+      {
+        pattern: '(?:\p{Lu}\pL+"?[,:]? [(<]?|\b(?i:their|his|her) email(?: is|:)? )([\pL\pN._+-]+@(?:[\pL\pN-]+\.)+\pL{2,})',
+      }
+  - id: manager_email
+    title: Manager
+    prompt: What is their manager's email address?
+    help: Replies to the welcome mail go there.
+    type: email
+    required: false
+    extract: { cues: [reports to] }
   - id: start_date
     title: Start
     prompt: When do they start?
@@ -79,7 +91,7 @@ modules:
       file: ${{ steps.checklist.files[0] }}
 
   - id: access
-    title: Account and access
+    title: Account
     when: lookups.forge != null
     questions:
       - id: username
@@ -226,6 +238,7 @@ modules:
         on_change: keep
         with:
           to: ['${{ item }}']
+          reply_to: ${{ answers.manager_email }}
           subject: Welcome, ${{ answers.employee_name }}
           text: |
             Hello ${{ answers.employee_name }},

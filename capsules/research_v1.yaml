@@ -2,11 +2,11 @@ id: research_v1
 title: Research report
 description: Researches questions in given documents and web pages, and writes a report whose quotations are checked.
 objective: Research ${{ answers.topic }}
-keywords: [research, investigate, literature review, sources, evidence, citations, quotations]
+keywords: [research question, desk research, literature review, citations]
 examples:
   - Research "Heat pumps" in https://example.com/guide and notes.md. What do they cost? How loud are they?
   - Research a question in these documents, and write a report with citations
-  - Investigate what our sources say about a topic
+  - Find out what these sources say about a topic
 # The words of the questions may be about anything.
 patterns: ['^(please |can you |could you )?(do (some )?)?research\b']
 
@@ -24,7 +24,8 @@ modules:
         title: Topic
         prompt: What is the research about?
         max: 300
-        extract: { cues: [research, investigate, about, into], quoted: true }
+        extract:
+          pattern: '(?i)\bresearch(?: report)?(?: on| into| about)? ["“]?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:using|based on|from|in) (?:\s|\S+[./]\w|these)|[.:?]\s|\.?$)'
       - id: sources
         title: Sources
         prompt: Which documents and addresses should be read?
