@@ -116,6 +116,7 @@ trailer <</Root 1 0 R>>`;
     'latin.txt': Buffer.from(TEXT, 'latin1'),
     'paper.pdf': pdf,
     'broken.pdf': 'not a PDF',
+    'deep.html': '<div>a'.repeat(1001),
     '.env': 'A=1',
     'team/a.md': TEXT,
     'team/b.png': '',
@@ -134,11 +135,13 @@ trailer <</Root 1 0 R>>`;
 
   it('reads a PDF, and says why it could not read the others', async () => {
     const { documents, unread } = await call('read', {
-      sources: ['paper.pdf', 'latin.txt', 'broken.pdf', 'team/link.md', '.env'],
+      sources: ['paper.pdf', 'latin.txt', 'broken.pdf', 'team/link.md', '.env', 'deep.html'],
     });
     expect(documents.map(({ text }) => text)).toEqual(['Nord is not.']);
     expect(unread.map(({ reason }) => reason)).toEqual(
-      ['Save it as UTF-8', 'Invalid PDF', 'There is no team/link.md', 'not a text'].map(expect.stringContaining),
+      ['Save it as UTF-8', 'Invalid PDF', 'There is no team/link.md', 'not a text', 'nest deeper'].map(
+        expect.stringContaining,
+      ),
     );
     await expect(call('read', { sources: ['latin.txt'] })).rejects.toThrow(
       'Nothing could be read. latin.txt: It is not',

@@ -1,10 +1,16 @@
 import { decodeText } from '../../src/platform/host/decode-text.js';
 import { oneLine } from '../plain-text.js';
+import { htmlText } from './html-text.js';
 
 export type Format = 'text' | 'html' | 'pdf';
 
 const MOST_PAGES = 500;
-const NOT_CONTENT = 'head, title, template, svg, nav, footer, [hidden]';
+
+const READERS: Record<Format, (bytes: Buffer, charset?: string) => Promise<{ title?: string; text: string }>> = {
+  text: (bytes, charset) => Promise.resolve({ text: decoded(bytes, charset) }),
+  html: (bytes, charset) => htmlText(decoded(bytes, charset)),
+  pdf: fromPdf,
+};
 
 /** What a person would read in it, with a blank line between paragraphs. */
 export async function textOf(
@@ -12,7 +18,7 @@ export async function textOf(
   format: Format,
   charset?: string,
 ): Promise<{ title?: string; text: string }> {
-  const { title, text } = format === 'pdf' ? await fromPdf(bytes) : await fromMarkup(decoded(bytes, charset), format);
+  const { title, text } = await READERS[format](bytes, charset);
   const clean = tidy(text);
   if (clean === '') throw new Error('It holds no text. A scan, or a page that scripts build, cannot be read.');
   return { ...(title?.trim() && { title: oneLine(title) }), text: clean };
@@ -24,18 +30,7 @@ function decoded(bytes: Buffer, charset?: string): string {
   return text;
 }
 
-async function fromMarkup(text: string, format: Format): Promise<{ title?: string; text: string }> {
-  if (format !== 'html') return { text };
-  const { parse } = await import('node-html-parser');
-  const blockTextElements = { script: false, style: false, noscript: false };
-  // The parser takes a doctype for text, and a line's end in the source for one on the page.
-  const page = parse(text.replace(/<!doctype[^>]{0,200}>/i, '').replace(/\s+/g, ' '), { blockTextElements });
-  const title = page.querySelector('title')?.text;
-  for (const element of page.querySelectorAll(NOT_CONTENT)) element.remove();
-  return { title, text: page.structuredText.replaceAll('\n', '\n\n') };
-}
-
-async function fromPdf(bytes: Buffer): Promise<{ title?: string; text: string }> {
+async function fromPdf(bytes: Buffer): Promise<{ text: string }> {
   const { extractText, getDocumentProxy } = await import('unpdf');
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
   try {
@@ -54,5 +49,6 @@ function tidy(text: string): string {
     .replace(/[\p{Bidi_Control}\u00ad\u200b\ufeff]/gu, '')
     .replace(/(?:(?!\n)[\s\p{Cc}])+/gu, ' ')
     .replace(/ ?\n ?/g, '\n')
+    .replace(/\n{3,}/g, '\n\n')
     .trim();
 }
