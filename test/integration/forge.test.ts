@@ -6,6 +6,7 @@ import { removeDataDir } from '../../src/platform/host/server-folder.js';
 import { forgeServer } from '../../tools/forge/server.js';
 import { gitServer } from '../../tools/git/server.js';
 import { startGitea } from '../support/gitea.js';
+import { startGitHubStandIn } from '../support/github-stand-in.js';
 import { callerOf } from '../support/one-server.js';
 import { query, scratchFolder, withDatabaseName } from '../support/servers.js';
 
@@ -151,4 +152,44 @@ it('pushes a scaffolded repository, only to one that the plan made', async () =>
   expect(await gitea.api('GET', '/repos/acme/site')).toMatchObject({ private: true, description: 'New' });
   expect(await call('delete_repository', { repository: 'site' })).toEqual({ removed: true });
   expect(await status('/repos/acme/site')).toBe(404);
+});
+
+it('invites on a stand-in for GitHub, and takes back invitations that are still pending', async () => {
+  const { settings, answers, writes, stop } = await startGitHubStandIn();
+  const github = await callerOf(forgeServer(context), settings);
+  const user = { id: 7, login: 'Eli' };
+  const member = { team: 'Site Reliability', username: 'eli' };
+  const access = { repository: 'web', username: 'eli', permission: 'write' };
+  Object.assign(answers, {
+    '/users/eli': user,
+    '/orgs/acme/teams': [{ name: 'Site Reliability', slug: 'sre' }],
+    '/repos/acme/web': { id: 1, name: 'web', html_url: '', clone_url: '' },
+    '/repos/acme/web/invitations': [],
+    '/repos/acme/web/collaborators': [],
+  });
+  try {
+    await expect(github('check_account', { username: 'nobody', email: 'a@example.com' })).rejects.toThrow('no account');
+    await github('create_account', person('eli'));
+    await github('add_team_member', member);
+    await github('grant_access', access);
+    Object.assign(answers, {
+      '/orgs/acme/memberships/eli': { state: 'pending', user },
+      '/orgs/acme/teams/sre/memberships/eli': { state: 'pending' },
+      '/repos/acme/web/invitations': [{ id: 3, invitee: user, permissions: 'write' }],
+    });
+    expect(await github('grant_access', access)).toEqual({ granted: true });
+    await github('revoke_access', access);
+    await github('remove_team_member', member);
+    await github('delete_account', { username: 'eli' });
+  } finally {
+    stop();
+  }
+  expect(writes).toEqual([
+    'PUT /orgs/acme/memberships/eli {"role":"member"}',
+    'PUT /orgs/acme/teams/sre/memberships/eli {}',
+    'PUT /repos/acme/web/collaborators/eli {"permission":"push"}',
+    'DELETE /repos/acme/web/invitations/3',
+    'DELETE /orgs/acme/teams/sre/memberships/eli',
+    'DELETE /orgs/acme/memberships/eli',
+  ]);
 });
