@@ -4,6 +4,11 @@ import { htmlText } from './html-text.js';
 
 export type Format = 'text' | 'html' | 'pdf';
 
+interface Pdf {
+  numPages: number;
+  destroy(): Promise<void>;
+}
+
 const MOST_PAGES = 500;
 
 const READERS: Record<Format, (bytes: Buffer, charset?: string) => Promise<{ title?: string; text: string }>> = {
@@ -32,7 +37,8 @@ function decoded(bytes: Buffer, charset?: string): string {
 
 async function fromPdf(bytes: Buffer): Promise<{ text: string }> {
   const { extractText, getDocumentProxy } = await import('unpdf');
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  // The library's own type for it does not resolve under nodenext.
+  const pdf = (await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 })) as Pdf;
   try {
     if (pdf.numPages > MOST_PAGES) throw new Error(`It has more than ${MOST_PAGES} pages.`);
     return { text: (await extractText(pdf)).text.join('\n\n') };
