@@ -1,19 +1,18 @@
 import { INLINE } from '../domain/capsule/schema.js';
 import { same } from '../domain/digest.js';
 import type { Basis } from '../domain/draft.js';
-import { hasRole, type Principal } from '../domain/principal.js';
+import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { listed } from '../domain/wording.js';
 import { CAPSULE_QUESTION, type CapsuleChooser, type Choice } from '../planner/choose-capsule.js';
 import type { Planner } from '../planner/planner.js';
 import type { Edit } from '../planner/take-answers.js';
+import { HAS_RUN, ownsPlan } from '../plans/allowed.js';
 import type { Drafting, Reviser } from '../plans/drafting.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import { RunLedger } from '../plans/run-ledger.js';
 import type { PlanRow } from '../plans/tables/index.js';
 import type { AmendRequest, IntakeRequest } from './requests.js';
-
-const HAS_RUN: readonly PlanRow['status'][] = ['completed', 'failed', 'cancelled', 'needs_attention'];
 
 /** Every way in which a person changes a plan. Each makes a revision, which must be approved. */
 export class Editor {
@@ -102,9 +101,9 @@ function as({ tools }: Principal, action: Basis['action'], drafting: Drafting): 
   };
 }
 
-function assertOwner(actor: Principal, { requester }: PlanRow): void {
-  if (actor.subject !== requester && !hasRole(actor, 'admin')) {
-    throw new Refusal('forbidden', `Only ${requester}, who requested this plan, or an admin may change it.`);
+function assertOwner(actor: Principal, plan: PlanRow): void {
+  if (!ownsPlan(actor, plan)) {
+    throw new Refusal('forbidden', `Only ${plan.requester}, who requested this plan, or an admin may change it.`);
   }
 }
 

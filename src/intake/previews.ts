@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { contract } from '../domain/graph.js';
 import { Estimate } from '../domain/manifest/estimate.js';
-import { Changes, Manifest, Notice } from '../domain/manifest/manifest.js';
+import { Changes, graphOf, isIrreversible, Manifest, nameOf, Notice } from '../domain/manifest/manifest.js';
 import { asMermaid, simulate } from '../domain/manifest/simulate.js';
 import { summarise } from '../domain/manifest/summary.js';
 import type { Principal } from '../domain/principal.js';
@@ -26,6 +27,10 @@ export const Preview = z
     warnings: z.array(Notice),
     risks: z.array(z.string()),
     changes: Changes,
+    irreversible: z.array(z.string()).describe('The steps that change something, and have no undo call'),
+    graph: z
+      .array(z.object({ id: z.string(), depends_on: z.array(z.string()) }))
+      .describe('What waits for what, in order. A node is a step, a whole for_each by its `group`, or else a join'),
   })
   .meta({ id: 'Preview' });
 export type Preview = z.infer<typeof Preview>;
@@ -41,8 +46,11 @@ export class Previews {
     const preview = await this.stored(actor, id);
     const { manifest, estimate } = preview;
     const timings = await this.timings.of(actor.tenant, [...new Set(manifest.steps.map(({ tool }) => tool))]);
+    const names = new Set(manifest.steps.map(nameOf));
     return {
       ...preview,
+      irreversible: manifest.steps.filter(isIrreversible).map(({ id }) => id),
+      graph: [...contract(graphOf(manifest), (id) => names.has(id))].map(([id, depends_on]) => ({ id, depends_on })),
       estimate: { ...estimate, ...simulate(manifest, timings, this.config.file.runs.parallel_steps) },
     };
   }
@@ -51,7 +59,10 @@ export class Previews {
     return asMermaid((await this.stored(actor, id)).manifest);
   }
 
-  private stored(actor: Principal, id: string): Promise<Omit<Preview, 'estimate'> & { estimate: Estimate }> {
+  private stored(
+    actor: Principal,
+    id: string,
+  ): Promise<Omit<Preview, 'estimate' | 'irreversible' | 'graph'> & { estimate: Estimate }> {
     return this.plans.read(actor, id, async (plan, sql) => {
       const { outline, manifest } = await readRevision(sql, plan.id, plan.revision, 'outline', 'manifest');
       const { review, questions, problems, warnings, risks } = outline;

@@ -26,6 +26,7 @@ const EventsQuery = closed({
     .stringbool()
     .default(false)
     .describe('In a stream: also send `step.progress`, which is no event of the chain, and has no id'),
+  step_id: z.string().optional().describe('In a list: only the events of this step'),
   ...PAGE_QUERY,
 });
 type EventsQuery = z.infer<typeof EventsQuery>;
@@ -45,13 +46,14 @@ export class EventsController {
   async events(
     @Actor() actor: Principal,
     @Param('plan_id') id: string,
-    @Query({ schema: EventsQuery }) { after, progress, limit, cursor }: EventsQuery,
+    @Query({ schema: EventsQuery }) { after, progress, step_id, limit, cursor }: EventsQuery,
     @Req() request: AuthenticatedRequest,
     @Res() response: Response,
   ): Promise<void> {
     const planId = await this.plans.read(actor, id, (plan) => plan.id);
     if (wantsEventStream(request)) return this.stream(planId, after, progress, request, response);
-    const events = await eventsAfter(this.plans.database.manager, planId, positionIn(cursor, Seq) ?? after, limit + 1);
+    const from = positionIn(cursor, Seq) ?? after;
+    const events = await eventsAfter(this.plans.database.manager, planId, from, limit + 1, undefined, step_id);
     response.json(pageOf(events, limit, ({ seq }) => seq));
   }
 

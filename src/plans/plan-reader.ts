@@ -2,6 +2,7 @@ import type { EntityManager } from 'typeorm';
 import { z } from 'zod';
 import { durationMs } from '../domain/duration.js';
 import { mapValues } from '../domain/json.js';
+import type { Action } from '../domain/manifest/manifest.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import type { PlanStatus } from '../domain/run/states.js';
@@ -9,12 +10,13 @@ import type { Config } from '../platform/config/load-config.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
 import { usualColumns } from '../platform/rows.js';
 import type { Settings } from '../platform/settings.js';
+import { allowedTo } from './allowed.js';
 import { pageOfPlan } from './page-of-plan.js';
-import type { PlanSummary, PlanView, RevisionSummary, RevisionView, StepView } from './plan-view.schema.js';
+import type { PlanSummary, PlanView, RevisionSummary, RevisionView, StepDetail, StepView } from './plan-view.schema.js';
 import { readableBy, type Plans } from './plans.js';
-import { budgetOf } from './review.js';
+import { budgetOf, reviewOf } from './review.js';
 import { readRevision } from './revisions.js';
-import { plannedStepViews, readStepViews } from './step-views.js';
+import { plannedStepViews, readCall, readStepViews } from './step-views.js';
 import { AnswerRow, ModuleRow, PlanRow, RevisionRow, RunRow, ToolBindingRow } from './tables/index.js';
 
 export interface PlanFilter extends PageQuery {
@@ -34,15 +36,15 @@ export class PlanReader {
   ) {}
 
   view(actor: Principal, id: string): Promise<PlanView> {
-    return this.plans.read(actor, id, (plan, sql) => this.assemble(plan, sql));
+    return this.plans.read(actor, id, (plan, sql) => this.assemble(actor, plan, sql));
   }
 
-  step(actor: Principal, id: string, stepId: string): Promise<StepView> {
+  step(actor: Principal, id: string, stepId: string): Promise<StepDetail> {
     return this.plans.read(actor, id, async (plan, sql) => {
       const run = await sql.findOneBy(RunRow, { plan_id: plan.id, number: plan.run });
       const [step] = run ? await readStepViews(sql, run, stepId) : [];
       if (!step) throw new Refusal('not_found', 'The plan has no such step, or has not been approved yet.');
-      return step;
+      return { ...step, call: await readCall(sql, plan.id, stepId) };
     });
   }
 
@@ -94,7 +96,7 @@ export class PlanReader {
     });
   }
 
-  private async assemble(plan: PlanRow, sql: EntityManager): Promise<PlanView> {
+  private async assemble(actor: Principal, plan: PlanRow, sql: EntityManager): Promise<PlanView> {
     const plan_id = plan.id;
     const [large] = await sql.query<PlanRow[]>('SELECT prompt, metadata, outputs FROM project_plans WHERE id = $1', [
       plan_id,
@@ -138,6 +140,14 @@ export class PlanReader {
       outputs: large?.outputs ?? {},
       budget: { limit: budgetOf(plan, tenant), spent: plan.spent },
       run: run ? this.runViewOf(run, steps) : null,
+      allowed: allowedTo(actor, {
+        plan,
+        run,
+        steps,
+        action: run && plan.status === 'review' ? await readAction(sql, plan) : undefined,
+        review: plan.status === 'review' ? reviewOf(plan, outline, tenant) : undefined,
+        banned: tenant.policy.self_approval ? [] : plan.editors,
+      }),
       event_seq: plan.event_seq,
       url: pageOfPlan(this.publicUrl, plan_id),
       metadata: large?.metadata ?? {},
@@ -163,6 +173,10 @@ export class PlanReader {
         : null,
     };
   }
+}
+
+async function readAction(sql: EntityManager, { id, revision }: PlanRow): Promise<Action> {
+  return (await readRevision(sql, id, revision, 'basis')).basis.action;
 }
 
 export function summaryOf(plan: PlanRow): PlanSummary {

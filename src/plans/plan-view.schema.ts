@@ -4,11 +4,12 @@ import { Budget, Spend } from '../domain/gate/budget.js';
 import { Verdict } from '../domain/gate/policy.js';
 import { Answer, OpenQuestion } from '../domain/intake/answers.js';
 import { JsonMap, JsonValue } from '../domain/json.js';
-import { Action, Manifest, Notice } from '../domain/manifest/manifest.js';
+import { Action, Manifest, ManifestStep, Notice } from '../domain/manifest/manifest.js';
 import { StepError } from '../domain/run/one-step.js';
 import { Progress } from '../domain/run/progress.js';
 import { StepQuestion } from '../domain/run/question.js';
 import { DELAYS, MODULE_STATUSES, PLAN_STATUSES, STEP_STATUSES } from '../domain/run/states.js';
+import { Allowed } from './allowed.js';
 
 const Time = z.iso.datetime();
 
@@ -91,6 +92,11 @@ export const StepView = z
   .meta({ id: 'Step' });
 export type StepView = z.infer<typeof StepView>;
 
+export const StepDetail = StepView.extend({
+  call: ManifestStep.nullable().describe('As it was approved. Null for a step that was skipped from the start'),
+}).meta({ id: 'StepDetail' });
+export type StepDetail = z.infer<typeof StepDetail>;
+
 const Drafted = {
   origin: Origin.optional(),
   modules: z.array(ModuleView),
@@ -126,6 +132,7 @@ export const PlanView = PlanSummary.extend({
       fails_at: Time.nullable().describe('When a run that waits for a person fails'),
     })
     .nullable(),
+  allowed: Allowed.describe('What you can do with it now'),
   event_seq: z.number().describe('The seq of the last event that this view takes in'),
   url: z.string().describe('Its page in the console, to hand to a person'),
   metadata: JsonMap,

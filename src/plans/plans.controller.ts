@@ -7,7 +7,7 @@ import { Answers } from '../platform/http/answers.js';
 import { Actor, RequiresAnyRole } from '../platform/http/permissions.js';
 import { PAGE_QUERY, pageSchema, type Page, type PageQuery } from '../platform/paging.js';
 import { PlanReader, type PlanFilter } from './plan-reader.js';
-import { PlanSummary, PlanView, RevisionSummary, RevisionView, StepView } from './plan-view.schema.js';
+import { PlanSummary, PlanView, RevisionSummary, RevisionView, StepDetail } from './plan-view.schema.js';
 
 const Filter = closed({
   status: z.enum(PLAN_STATUSES).optional(),
@@ -37,8 +37,8 @@ export class PlansController {
 
   @Get(':plan_id/steps/:step_id')
   @RequiresAnyRole()
-  @Answers('Read one step, with its whole result', StepView)
-  step(@Actor() actor: Principal, @Param('plan_id') id: string, @Param('step_id') step: string): Promise<StepView> {
+  @Answers('Read one step, with its call and its whole result', StepDetail)
+  step(@Actor() actor: Principal, @Param('plan_id') id: string, @Param('step_id') step: string): Promise<StepDetail> {
     return this.reader.step(actor, id, step);
   }
 

@@ -50,6 +50,15 @@ export async function readStepViews(sql: EntityManager, run: RunRow, id?: string
   return rows.map(viewOf);
 }
 
+/** The step as the latest run that has it was approved. */
+export async function readCall(sql: EntityManager, planId: string, id: string): Promise<TaskRow['step']> {
+  const [row] = await sql.query<Pick<TaskRow, 'step'>[]>(
+    'SELECT step FROM project_plan_tasks WHERE plan_id = $1 AND id = $2 ORDER BY run DESC LIMIT 1',
+    [planId, id],
+  );
+  return row?.step ?? null;
+}
+
 /** The steps of a plan that has not run. */
 export function plannedStepViews({ review }: Outline, isWithdrawn: boolean): StepView[] {
   const nothingYet = {

@@ -3,12 +3,11 @@ import { escapeMarkers } from '../domain/expressions/markers.js';
 import { closed } from '../domain/faults.js';
 import { JsonValue } from '../domain/json.js';
 import { hasRole, type Principal } from '../domain/principal.js';
-import { isConfirm } from '../domain/manifest/manifest.js';
 import { Refusal } from '../domain/refusal.js';
 import { sealFields } from '../domain/run/mask.js';
 import { NO_TRIES } from '../domain/run/one-step.js';
-import { isStopping } from '../domain/run/outlook.js';
 import { HELD, QUESTIONING, STEP_STATUS, type StepState } from '../domain/run/states.js';
+import { decisionsAbout, makesNoFurtherCall, Resolution } from '../plans/allowed.js';
 import type { Plans } from '../plans/plans.js';
 import { readTask } from '../plans/results.js';
 import { RunLedger } from '../plans/run-ledger.js';
@@ -18,7 +17,7 @@ import { assertStillAllowed } from './run-control.js';
 import { agreed } from './votes.js';
 
 export const ResolveRequest = closed({
-  action: z.enum(['retry', 'skip', 'mark_done', 'continue', 'fail']),
+  action: Resolution,
   output: JsonValue.optional().describe(
     "For mark_done: the step's result, which later steps and its undo read. For continue: the input that a server asked for",
   ),
@@ -63,14 +62,13 @@ export class Resolver {
       if (!hasRole(actor, role))
         throw new Refusal('forbidden', `A step that is ${STEP_STATUS[task.state]} is resolved by an ${role}.`);
       if (role === 'approver') return answerQuestion(change, run, task, actor, request);
-      // Otherwise an operator could pass a confirm that no approver has seen.
-      const actions = isConfirm(task) ? ['retry', 'fail'] : Object.keys(STATE_AFTER);
+      const actions = decisionsAbout(task);
       if (action === 'continue' || !actions.includes(action))
         throw new Refusal(
           'invalid_state',
           `The step is ${STEP_STATUS[task.state]}. Use one of: ${actions.join(', ')}.`,
         );
-      const isEnding = run.state === 'finished' || isStopping(run.goal);
+      const isEnding = makesNoFurtherCall(run);
       if (action === 'retry' && isEnding) {
         throw new Refusal(
           'invalid_state',

@@ -104,6 +104,10 @@ export function makesCall(step: ManifestStep): boolean {
   return !step.keeps && !isConfirm(step);
 }
 
+export function isIrreversible({ keeps, effect, undo, undoes }: ManifestStep): boolean {
+  return !keeps && effect !== 'read' && !undo && !undoes;
+}
+
 /** The most calls that a step with `until` makes, if none of them fails. */
 export function mostPolls({ every_ms, within_ms }: NonNullable<ManifestStep['until']>): number {
   return Math.ceil(within_ms / every_ms) + 1;

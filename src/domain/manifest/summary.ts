@@ -4,7 +4,15 @@ import { stepsRead } from '../expressions/late-values.js';
 import type { Verdict } from '../gate/policy.js';
 import { isObject, type Json } from '../json.js';
 import { counted, listed, visible } from '../wording.js';
-import { isConfirm, makesCall, mostPolls, type Call, type Manifest, type ManifestStep } from './manifest.js';
+import {
+  isConfirm,
+  isIrreversible,
+  makesCall,
+  mostPolls,
+  type Call,
+  type Manifest,
+  type ManifestStep,
+} from './manifest.js';
 
 const MOST_STEPS = 100;
 const MOST_CHARACTERS = 300;
@@ -45,10 +53,7 @@ export function summarise(manifest: Manifest, verdict: Verdict): string {
   }
 
   const notes: [string, string[]][] = [
-    [
-      'Cannot be undone',
-      calls.filter(({ effect, undo, undoes }) => effect !== 'read' && !undo && !undoes).map(({ id }) => id),
-    ],
+    ['Cannot be undone', calls.filter(isIrreversible).map(({ id }) => id)],
     ['Kept as it is', manifest.changes.keep],
     ['Left in place, because this run has no call that takes it back', manifest.changes.left],
     ['Skipped', manifest.skipped.map(({ id }) => id)],
