@@ -161,7 +161,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read one step, with its whole result */
+        /** Read one step, with its call and its whole result */
         get: operations["PlansController_step"];
         put?: never;
         post?: never;
@@ -943,6 +943,17 @@ export interface components {
                  */
                 fails_at: string | null;
             } | null;
+            /** @description What you can do with it now */
+            allowed: {
+                /** @description Each is a POST below the plan */
+                actions: ("intake" | "approve" | "reject" | "cancel" | "resume" | "amend" | "undo")[];
+                /** @description By step, the actions that `resolve` takes from you */
+                resolutions: {
+                    [key: string]: ("retry" | "skip" | "mark_done" | "continue" | "fail")[];
+                };
+                /** @description In review: why your approval would be refused */
+                approval_refusal: components["schemas"]["Notice"] | null;
+            };
             /** @description The seq of the last event that this view takes in */
             event_seq: number;
             /** @description Its page in the console, to hand to a person */
@@ -1104,6 +1115,13 @@ export interface components {
                 undo: string[];
                 left: string[];
             };
+            /** @description The steps that change something, and have no undo call */
+            irreversible: string[];
+            /** @description What waits for what, in order. A node is a step, a whole for_each by its `group`, or else a join */
+            graph: {
+                id: string;
+                depends_on: string[];
+            }[];
         };
         Manifest: {
             format: number;
@@ -1290,6 +1308,69 @@ export interface components {
              */
             expires_at: string | null;
         };
+        StepDetail: {
+            id: string;
+            module: string;
+            title: string;
+            /** @description <server>.<tool>, or `confirm` */
+            tool: string;
+            /** @enum {string} */
+            status: "pending" | "running" | "waiting" | "completed" | "failed" | "unknown" | "skipped" | "cancelled" | "undone";
+            attempts: number;
+            result: {
+                success: boolean;
+                /** @description The event that recorded this result */
+                audit_id: string | null;
+                /** @description The event that recorded the call's start, which the tool was told */
+                call_audit_id: string | null;
+                payload: unknown;
+                /** @description The plan holds too much to show at once; GET the step */
+                payload_omitted?: boolean;
+                error: {
+                    code: string;
+                    message: string;
+                } | null;
+            } | null;
+            /** @description It waits for `resolve` */
+            needs_person: boolean;
+            /** @description Who has asked for a resolution that takes several people */
+            resolve_votes: string[];
+            /** @description The last that it put to a person; open while the step is `waiting` */
+            question: {
+                /**
+                 * @description A `confirm` step, or a server's request for input
+                 * @enum {string}
+                 */
+                kind: "confirm" | "input";
+                prompt: string;
+                /** @description For a confirm: what is to be agreed to */
+                show?: unknown;
+                /** @description For input: the JSON Schema of the `output` that answers it */
+                schema?: {
+                    [key: string]: unknown;
+                };
+                /** @description The `question_hash` of its events */
+                hash: string;
+            } | null;
+            /** @description What its latest call has reported. Once it has completed, GET the step */
+            progress: components["schemas"]["Progress"] | null;
+            /** @description The plan holds too much to show `question` and `progress`; GET the step */
+            details_omitted?: boolean;
+            /**
+             * @description Its module's `not_before`, its `until`, its server's rate limit, or a worker of its `task_queue`
+             * @enum {string|null}
+             */
+            waits_for: "time" | "condition" | "rate_limit" | "worker" | null;
+            task_queue: string | null;
+            /** Format: date-time */
+            next_try_at: string | null;
+            /** Format: date-time */
+            started_at: string | null;
+            /** Format: date-time */
+            finished_at: string | null;
+            /** @description As it was approved. Null for a step that was skipped from the start */
+            call: components["schemas"]["ManifestStep"] | null;
+        };
         Revision: {
             /** Format: uuid */
             plan_id: string;
@@ -1303,6 +1384,10 @@ export interface components {
             objective: string;
             capsule: string | null;
             capsule_text: string | null;
+            /** @description By name, what each lookup last found */
+            lookups: {
+                [key: string]: components["schemas"]["Lookup"];
+            };
             origin?: {
                 /**
                  * @description Who chose the capsule or the steps
@@ -1326,6 +1411,19 @@ export interface components {
             problems: components["schemas"]["Notice"][];
             warnings: components["schemas"]["Notice"][];
             manifest: components["schemas"]["Manifest"] | null;
+        };
+        Lookup: {
+            /** @description As the capsule names it */
+            tool: string;
+            server: string;
+            args: {
+                [key: string]: unknown;
+            };
+            result?: unknown;
+            error?: {
+                code: string;
+                message: string;
+            };
         };
         InboxItem: {
             /** Format: uuid */
@@ -2126,13 +2224,13 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Read one step, with its whole result */
+            /** @description Read one step, with its call and its whole result */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Step"];
+                    "application/json": components["schemas"]["StepDetail"];
                 };
             };
             /** @description A problem, as application/problem+json */
@@ -2468,6 +2566,8 @@ export interface operations {
                 after?: number;
                 /** @description In a stream: also send `step.progress`, which is no event of the chain, and has no id */
                 progress?: string;
+                /** @description In a list: only the events of this step */
+                step_id?: string;
                 limit?: number;
                 cursor?: string;
             };
