@@ -27,7 +27,9 @@ export const DECLARED = {
   }),
 };
 
-export function declaredTools<Declaration>(declaration: z.ZodType<Declaration>) {
+export function declaredTools<Declaration>(
+  declaration: z.ZodType<Declaration>,
+): z.ZodType<Record<string, Declaration>> {
   const name = z.string().regex(/^[A-Za-z][\w-]{0,63}$/, 'name a tool with letters, digits, "_" and "-"');
   return z.record(name, declaration).refine((tools) => Object.keys(tools).length > 0, 'declare at least one tool');
 }

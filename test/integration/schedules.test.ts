@@ -59,6 +59,13 @@ function hourly(offsetMs) {
   return { time, cron: `${time.getUTCSeconds()} ${time.getUTCMinutes()} * * * *` };
 }
 
+/** A schedule whose first firing is seconds away. A busy machine may need a longer run-up. */
+async function createSoon(body, api = system.api, leadMs = 3000) {
+  const { time, cron } = hourly(leadMs);
+  const schedule = await create({ cron, overlap: 'allow', ...body }, api);
+  return new Date(schedule.created_at) < time ? { time, schedule } : createSoon(body, api, leadMs * 2);
+}
+
 /** As if it had been made hours ago, and its next comparison with Temporal were due. */
 const age = ({ schedule_id }, hours) =>
   system.sql('UPDATE schedules SET timed_since = $2, synced_for = $2, sync_at = now() WHERE id = $1', [
@@ -68,8 +75,7 @@ const age = ({ schedule_id }, hours) =>
 
 it.concurrent('makes one ordinary plan when its time comes, however often Temporal says so', async () => {
   const ana = await system.api.as('ana', ['requester']);
-  const { time, cron } = hourly(5000);
-  const schedule = await create({ cron, answers: { name: 'routine' }, overlap: 'allow' }, ana);
+  const { time, schedule } = await createSoon({ answers: { name: 'routine' } }, ana);
   const [firing] = await settled(schedule, 1);
   const plan = await system.api.reach(firing);
   const origin = {
@@ -85,7 +91,7 @@ it.concurrent('makes one ordinary plan when its time comes, however often Tempor
 
   const report = (client, due) =>
     client.workflow.execute('schedule_firing', {
-      ...{ workflowId: unique('again'), taskQueue: system.name, args: [schedule.schedule_id] },
+      ...{ workflowId: unique('again'), taskQueue: 'launchgate', args: [schedule.schedule_id] },
       searchAttributes: { TemporalScheduledStartTime: [due] },
     });
   const reports = await withTemporal(system, (client) =>
@@ -243,11 +249,10 @@ it.concurrent('refuses what no firing could use, and names the field', async () 
 });
 
 it('takes a schedule while Temporal is away, and fires what fell due once it is back', async () => {
-  const { time, cron } = hourly(3000);
   process.kill(system.info.pids.temporal, 'SIGSTOP');
-  let schedule;
+  let time, schedule;
   try {
-    schedule = await create({ cron, overlap: 'allow' });
+    ({ time, schedule } = await createSoon({}));
     expect(await trigger(schedule)).toMatchObject({ outcome: 'planned' });
     expect(await when(schedule, ({ sync_error }) => sync_error)).toMatchObject({ in_sync: false });
   } finally {

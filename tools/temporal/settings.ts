@@ -3,7 +3,7 @@ import type { BuiltInContext } from '../built-in-server.js';
 import { DECLARED, declaredTools } from '../declared-tool.js';
 
 /** Refused at any address: starting one by hand would act on a plan or a schedule outside the gate. */
-export const OWN_WORKFLOWS = ['project_launch', 'schedule_firing'];
+export const OWN_WORKFLOWS = ['plan_lookup', 'project_launch', 'schedule_firing'];
 
 export type OwnTemporal = NonNullable<BuiltInContext['temporal']>;
 
@@ -46,7 +46,10 @@ export const TemporalSettings = z.strictObject({
 export type TemporalSettings = z.infer<typeof TemporalSettings>;
 
 /** Where the settings lead. What they leave out is as the service's own. */
-export function placeOf({ address, namespace }: TemporalSettings, own: OwnTemporal | undefined) {
+export function placeOf(
+  { address, namespace }: TemporalSettings,
+  own: OwnTemporal | undefined,
+): Omit<OwnTemporal, 'taskQueue'> {
   if (address !== undefined) return { address, namespace: namespace ?? 'default' };
   if (!own) throw new Error('This process has no Temporal of its own. Set "address" in the settings.');
   return { address: own.address, namespace: namespace ?? own.namespace };
