@@ -14,6 +14,7 @@ export async function applyItem(plan: ChangePlan, item: PlanItem, settings: Sett
   const { agent, agent_env: env } = settings;
   const base = { title: item.title, kind: kindOf(item), files: [], detail: null };
   const label = `Item ${plan.items.indexOf(item) + 1} of ${plan.items.length}`;
+  let said: string | null = null;
   try {
     if (base.kind === 'diff') {
       call.progress(`${label}: applying its diff`);
@@ -24,9 +25,10 @@ export async function applyItem(plan: ChangePlan, item: PlanItem, settings: Sett
       const input = agent.args.some((arg) => arg.includes('{prompt}')) ? undefined : prompt;
       const { code, summary, output } = await runInWorktree(label, agent, place, { env, input, values: { prompt } });
       if (code !== 0) throw new Error(`the agent ${summary}${output && `:\n${lastLines(output)}`}`);
+      said = output || null;
     }
     const files = await worktree.keep();
-    return { ...base, outcome: files.length > 0 ? 'applied' : 'no_change', files };
+    return { ...base, outcome: files.length > 0 ? 'applied' : 'no_change', files, detail: said };
   } catch (error) {
     call.signal.throwIfAborted();
     await worktree.restore();

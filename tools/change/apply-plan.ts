@@ -21,6 +21,9 @@ interface Job {
   call: ToolCall;
 }
 
+/** Masking every value would hide a word such as "production" from the person who reads the diff. */
+const CREDENTIAL = /key|token|secret|pass|auth|credential/i;
+
 export async function checksFor({ context, settings }: Changes, { path }: Repository): Promise<Check[]> {
   const realOf = (named: string): Promise<string> =>
     repositoryPath(context.repositories, resolve(context.configFolder, named)).catch(() => '');
@@ -39,7 +42,8 @@ export async function applyPlan(
   const { settings, context } = changes;
   const { id, base, branch } = stored.change;
   const mask = new SecretMask();
-  mask.add([...Object.values(settings.agent_env), ...Object.values(settings.check_env)]);
+  const variables = [settings.agent_env, settings.check_env].flatMap((env) => Object.entries(env));
+  mask.add(variables.filter(([name]) => CREDENTIAL.test(name)).map(([, value]) => value));
   try {
     const worktree = await Worktree.add(repository, folder, base);
     const place: Workplace = { worktree, configFolder: context.configFolder, mask, call };
@@ -49,17 +53,13 @@ export async function applyPlan(
       items.push(await applyItem(plan, item, settings, place));
     }
     const files = await filesBetween(repository, base, worktree.tree);
-    if (files.length === 0) throw new Error(['The plan changed nothing.', ...items.map(describe)].join('\n'));
+    if (files.length === 0) {
+      const reasons = items.map((item, index) => `${describe(item, index)}${item.detail ? `: ${item.detail}` : ''}`);
+      throw new Error(['The plan changed nothing.', ...reasons].join('\n'));
+    }
 
-    const message = [
-      plan.title,
-      items
-        .map(describe)
-        .map((line) => line.split('\n')[0])
-        .join('\n'),
-      `Launchgate-Change: ${id}`,
-    ].join('\n\n');
-    const commit = await worktree.commit(base, `${message}\n`);
+    const message = `${plan.title}\n\n${items.map(describe).join('\n')}\n\nLaunchgate-Change: ${id}\n`;
+    const commit = await worktree.commit(base, message);
     const { diff, ...secrets } = await shownDiff(repository, commit, files, mask);
     const checks: CheckResult[] = [];
     for (const check of await checksFor(changes, repository)) {
@@ -77,6 +77,6 @@ export async function applyPlan(
   }
 }
 
-function describe({ title, outcome, detail }: Item, index: number): string {
-  return `${index + 1}. [${outcome.replace('_', ' ')}] ${title}${detail ? `: ${detail}` : ''}`;
+function describe({ title, outcome }: Item, index: number): string {
+  return `${index + 1}. [${outcome.replace('_', ' ')}] ${title}`;
 }

@@ -12,7 +12,7 @@ export const Item = z.object({
   kind: z.enum(['diff', 'prose']),
   outcome: z.enum(['applied', 'no_change', 'failed', 'not_applied']),
   files: z.array(z.string()),
-  detail: z.string().nullable(),
+  detail: z.string().nullable().describe('Why it was not applied, or the last words of the agent'),
 });
 export type Item = z.infer<typeof Item>;
 

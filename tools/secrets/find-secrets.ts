@@ -39,7 +39,7 @@ export async function findSecrets(content: string, fileName = 'text'): Promise<S
     line: loc.start.line,
     // Some rules report a range beside the secret. Their data always holds the secret itself.
     values: Object.entries(data).flatMap(([name, value]) =>
-      partsOf(name === 'FILE_NAME' ? keyIn(content) : `${value}`),
+      partsOf(name === 'FILE_NAME' ? keyIn(content) : String(value)),
     ),
   }));
 }

@@ -32,13 +32,16 @@ export async function takeSnapshot(
   const blobs: Blob[] = [];
   let [entries, bytes] = [0, 0];
   for await (const entry of fieldsOf(streamGit(repository, ['ls-tree', '-r', '-l', '-z', commit], { signal }))) {
-    const [, id, size, path] = /^100\d+ blob (\w+) +(\d+)\t(.*)$/s.exec(entry) ?? [];
+    const [, id, size, path] = /^100\d+ blob (\w+) +(\w+)\t(.*)$/s.exec(entry) ?? [];
     if (++entries > LIMITS.files) throw new Error(`${repository.path} has over ${LIMITS.files} files.`);
     if (!id || !path || !keeps(path)) continue;
+    if (size === 'BAD') throw new Error(`${repository.path} lacks files of its last commit. Is it a partial clone?`);
     const leadsOut = path.split('/').some((part) => /^(|\.|\.\.|\.git)$/i.test(part));
     if (leadsOut || Number(size) > LIMITS.fileBytes) snapshot.unread.push(path);
-    else blobs.push({ id, path, size: Number(size) });
-    bytes += blobs.at(-1)?.path === path ? Number(size) : 0;
+    else {
+      blobs.push({ id, path, size: Number(size) });
+      bytes += Number(size);
+    }
     if (bytes > LIMITS.totalBytes) throw new Error(`${repository.path} has over 2 GiB of files. Set "exclude".`);
   }
 
