@@ -26,8 +26,8 @@ export class Stack {
   workers = [];
 
   /** `workerFlags` are for Node; `mcpServers` are configured beside the ledger. */
-  constructor({ workers = 2, workerFlags = [], mcpServers = {}, env = {} } = {}) {
-    this.options = { workers, workerFlags, mcpServers, env };
+  constructor({ workers = 2, workerFlags = [], mcpServers = {}, repositories = [], env = {} } = {}) {
+    this.options = { workers, workerFlags, mcpServers, repositories, env };
     // Under root, Postgres and Temporal run as another user.
     chmodSync(this.folder, 0o755);
   }
@@ -52,7 +52,8 @@ export class Stack {
 
     const config = join(this.folder, 'launchgate.json');
     const ledger = { url: `http://127.0.0.1:${toolPort}/mcp`, headers: { 'x-caller': '${CALLER}' } };
-    writeFileSync(config, JSON.stringify({ mcpServers: { ledger, ...this.options.mcpServers } }));
+    const { mcpServers, repositories } = this.options;
+    writeFileSync(config, JSON.stringify({ mcpServers: { ledger, ...mcpServers }, repositories }));
     const flags = ['--config', config, '--data-dir', join(this.folder, 'data')];
     const service = (name, args, ready) =>
       new NodeService(name, { args, ready, env: { ...env, CALLER: name }, logFile: join(this.folder, `${name}.log`) });
