@@ -82,6 +82,7 @@ const system = useSystem({
         left: { url: both.http, autoApprove: [] },
         right: { url: both.http, tenants: ['default'] },
         hanging: { url: hanging.http },
+        sloppy: { url: both.http, fail_when: "result.said.startsWith('Error')" },
         limited: widgets({ rate_limit: { calls: 3, per: '1h' } }),
         inside: {
           url: both.http,
@@ -176,6 +177,12 @@ describe('a plan', () => {
       message: expect.stringContaining('json'),
     });
     expect(system.calls(done).map(({ tool }) => tool)).toEqual(['say']);
+  });
+
+  it.concurrent("fails on ordinary text that its server's fail_when takes for a failure", async () => {
+    const says = (id, said) => call(id, 'sloppy.echo', { said });
+    const done = await system.api.launch(inline(says('fine', 'Done'), says('full', 'Error: disk full')));
+    expect(done.steps.map(({ status }) => status)).toEqual(['completed', 'failed']);
   });
 
   it.concurrent('takes its turn once, on the record, and runs there', async () => {

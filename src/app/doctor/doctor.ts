@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { builtInRequirements } from '../../../tools/requirements.js';
 import { readFolder } from '../../catalog/load-capsules.js';
 import { own } from '../../domain/json.js';
@@ -6,6 +7,7 @@ import { messageOf } from '../../domain/refusal.js';
 import { counted, listed } from '../../domain/wording.js';
 import { formatFault } from '../../domain/yaml-file.js';
 import { loadConfig, type Config } from '../../platform/config/load-config.js';
+import { hostQueue } from '../../platform/host/host-queue.js';
 import { locate } from '../../platform/host/requirement.js';
 import type { Registry } from '../../registry/registry.js';
 import { survey } from '../../registry/survey.js';
@@ -28,8 +30,9 @@ export async function examine(inspection: Inspection): Promise<Finding[]> {
 
   const examineConfigured = async (config: Config, registry: Registry): Promise<Finding[]> => {
     registry.admit(taskQueues);
+    const isWorkerOnly = taskQueues.length > 0;
     const [temporal, servers, capsules] = await Promise.all([
-      examineTemporal(env, registry.taskQueues()),
+      examineTemporal(env, registry.taskQueues(), isWorkerOnly ? undefined : hostQueueIn(dataDir)),
       examineServers(config, registry, inspection),
       examineCapsules(config, registry, tenant),
     ]);
@@ -45,6 +48,11 @@ export async function examine(inspection: Inspection): Promise<Finding[]> {
   } finally {
     await database?.destroy();
   }
+}
+
+/** Only a service that has run on the folder gives it one. */
+function hostQueueIn(dataDir: string): string | undefined {
+  return existsSync(join(dataDir, 'host-queue')) ? hostQueue(dataDir) : undefined;
 }
 
 /** Only a warning: a server that needs what is missing says so itself. */

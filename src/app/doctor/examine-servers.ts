@@ -28,14 +28,13 @@ export function settingsFindings({ name, settings }: ServerDefinition, tools: re
   return [...ignored, ...slips];
 }
 
-function cureFor({ name, status, reason, transport, variables }: ServerView): string | undefined {
+function cureFor({ name, status, transport, variables, task_queue, last_error }: ServerView): string | undefined {
   const unset = variables.filter(({ set, required }) => required && !set).map((variable) => variable.name);
   if (status === 'missing_credentials' && unset.length > 0) {
     const steps = unset.map((source) => source.replace(/^env:/, 'set ').replace(/^file:/, 'write the file '));
     return `Where Launchgate runs, ${steps.join(' and ')}.`;
   }
-  if (status === 'available' || transport === 'built_in' || reason?.includes('launchgate worker')) return undefined;
-  return transport === 'stdio'
-    ? `Run the "command" of mcpServers.${name} by hand, and see what it prints.`
-    : `Check the "url" and the credentials of mcpServers.${name}, and that the server runs.`;
+  // These reasons hold their cure.
+  if (transport === 'built_in' || (task_queue !== null && last_error === null)) return undefined;
+  return `Mend the server or mcpServers.${name}, and try it with \`launchgate tools list ${name}\`.`;
 }

@@ -41,8 +41,12 @@ export function examineKeys(env: NodeJS.ProcessEnv, dataDir: string): Finding[] 
   }
 }
 
-/** Temporal, and a worker for the main task queue and for each of `queues`. */
-export async function examineTemporal(env: NodeJS.ProcessEnv, queues: readonly string[]): Promise<Finding[]> {
+/** Temporal, and a worker for the main task queue, for each of `queues`, and for this data folder's. */
+export async function examineTemporal(
+  env: NodeJS.ProcessEnv,
+  queues: readonly string[],
+  hostQueue?: string,
+): Promise<Finding[]> {
   const { ok, warning, failed } = findingsOf('temporal');
   if (!env.TEMPORAL_ADDRESS) return [warning('TEMPORAL_ADDRESS is not set, and no dev runs here', NO_SERVICE)];
   const temporal = new Temporal(temporalSettingsOf(env), SILENT);
@@ -51,7 +55,9 @@ export async function examineTemporal(env: NodeJS.ProcessEnv, queues: readonly s
     if (!(await temporal.isUp()))
       return [failed(`Temporal does not answer at ${address}`, 'Start it, or check TEMPORAL_ADDRESS.')];
     const workers = await Promise.all(
-      [...new Set([taskQueue, ...queues])].map((queue) => examineQueue(temporal, queue)),
+      [...new Set([taskQueue, ...queues, ...(hostQueue ? [hostQueue] : [])])].map((queue) =>
+        examineQueue(temporal, queue, hostQueue),
+      ),
     );
     return [ok(`Temporal answers at ${address}, in the namespace "${namespace}"`), ...workers];
   } catch (error) {
@@ -62,8 +68,8 @@ export async function examineTemporal(env: NodeJS.ProcessEnv, queues: readonly s
   }
 }
 
-async function examineQueue(temporal: Temporal, name: string): Promise<Finding> {
-  const { ok, failed } = findingsOf('workers');
+async function examineQueue(temporal: Temporal, name: string, hostQueue?: string): Promise<Finding> {
+  const { ok, warning, failed } = findingsOf('workers');
   const { namespace, taskQueue } = temporal.settings;
   const { pollers } = await temporal.briefly(({ workflowService }) =>
     workflowService.describeTaskQueue({ namespace, taskQueue: { name }, taskQueueType: ACTIVITY_QUEUE }),
@@ -72,6 +78,10 @@ async function examineQueue(temporal: Temporal, name: string): Promise<Finding> 
     ({ lastAccessTime }) => Date.now() / 1000 - Number(lastAccessTime?.seconds ?? 0) < POLLED_WITHIN_S,
   );
   if (length > 0) return ok(`the task queue "${name}" has ${counted(length, 'worker')}`);
+  if (name === hostQueue) {
+    const message = `no worker has this data folder, so the steps of built-in servers that keep state here wait`;
+    return warning(message, 'Run `launchgate worker` with this --data-dir, or give those servers a "task_queue".');
+  }
   const flag = name === taskQueue ? '' : ` --task-queue ${name}`;
   return failed(`the task queue "${name}" has no worker, so its steps wait`, `Run \`launchgate worker${flag}\`.`);
 }
