@@ -25,13 +25,19 @@ export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
   planned: readonly string[] = [],
 ): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
+  const known = Object.keys(shape).filter((key) => !isRefused(shape[key]));
   const explain = (key: string): string =>
     planned.includes(key)
       ? `"${key}" is not supported by this version of Launchgate; remove it`
-      : `unknown key ${JSON.stringify(key)}${suggestion(key, Object.keys(shape))}`;
+      : `unknown key ${JSON.stringify(key)}${suggestion(key, known)}`;
   return z.strictObject(shape, {
     error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(explain).join('\n') : undefined),
   });
+}
+
+/** A key that is in a shape only to say what to write instead. */
+function isRefused(schema: unknown): boolean {
+  return schema instanceof z.ZodOptional && schema.unwrap() instanceof z.ZodNever;
 }
 
 const KINDS: Partial<Record<string, string>> = {
