@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { same } from '../domain/digest.js';
@@ -73,6 +74,9 @@ export class Catalog {
     const files = loadCapsules([BUILT_IN_CAPSULES, ...this.folders].map(readFolder));
     this.watchSkeletons(files);
     const reported = new Set(this.broken.flatMap(({ faults }) => faults.map(formatFault)));
+    // The operator's own come first wherever only a few can be offered.
+    const place = ({ source }: LoadedFile): number => Number(dirname(source.name) === BUILT_IN_CAPSULES);
+    files.sort((left, right) => place(left) - place(right));
     this.entries = files.flatMap(({ capsule, source }) => (capsule ? [{ capsule, text: source.text }] : []));
     this.broken = files.filter(({ capsule }) => !capsule);
     for (const fault of this.broken.flatMap(({ faults }) => faults.map(formatFault))) {
