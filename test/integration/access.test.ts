@@ -63,6 +63,7 @@ describe('every route in the OpenAPI document', () => {
     values = {
       plan_id: plan.plan_id,
       step_id: 'main.a',
+      name: 'widgets.make',
       number: 1,
       reference: plan.outputs.id.$secret,
       key_id: key.id,
@@ -104,7 +105,8 @@ describe('every route in the OpenAPI document', () => {
 
   it("shows another tenant's admin nothing, and lets them change nothing", async () => {
     const stranger = await system.api.as('olga', ['admin'], { tenant: 'elsewhere' });
-    const [named, general] = [true, false].map((is) => guarded.filter(({ path }) => path.includes('{') === is));
+    // A tool's name is no tenant's own.
+    const [named, general] = [true, false].map((is) => guarded.filter(({ path }) => /\{(?!name\})/.test(path) === is));
     const isTelling = ({ text }) => [plan.plan_id, values.key_id, 'walled'].some((word) => text.includes(word));
     const before = await owner.events(plan);
 
@@ -167,7 +169,7 @@ describe('a key', () => {
     expect(await approval(agent, step('a', 'drop'))).toEqual([422, 'not_ready']);
     expect(await approval(agent, step('a', 'make', {}, undo))).toEqual([422, 'not_ready']);
     expect(await approval(await agent.as('child', ['requester']), step('a', 'drop'))).toEqual([422, 'not_ready']);
-    expect((await agent.all('/v1/tools')).map(({ name }) => name)).toEqual(['widgets.make']);
+    expect((await agent.all('/v1/tools?wait_s=60')).map(({ name }) => name)).toEqual(['widgets.make']);
   });
 
   it('is held to its own rate limit, and told when to come back', async () => {

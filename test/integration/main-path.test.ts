@@ -220,7 +220,9 @@ describe('the registry', () => {
   });
 
   it('says why a server cannot be used, without a credential that is written out in its settings', async () => {
-    const reasons = Object.fromEntries((await system.api.all('/v1/servers')).map(({ name, reason }) => [name, reason]));
+    const reasons = Object.fromEntries(
+      (await system.api.all('/v1/servers?wait_s=60')).map(({ name, reason }) => [name, reason]),
+    );
     expect([reasons.pasted, reasons.leaky]).toEqual([
       expect.stringContaining('may not hold a user'),
       expect.stringContaining('bad token [secret]'),
@@ -229,7 +231,9 @@ describe('the registry', () => {
   });
 
   it('takes effects from annotations, and says where none is declared', async () => {
-    const tools = Object.fromEntries((await system.api.all('/v1/tools?limit=7')).map((tool) => [tool.name, tool]));
+    const tools = Object.fromEntries(
+      (await system.api.all('/v1/tools?limit=7&wait_s=60')).map((tool) => [tool.name, tool]),
+    );
     const traits = (name) => [tools[name].effect, tools[name].effect_declared, tools[name].repeatable];
     expect(['look', 'make', 'put', 'drop', 'poke'].map((name) => traits(`widgets.${name}`))).toEqual([
       ['read', true, true],

@@ -126,7 +126,8 @@ describe('a planted secret', () => {
 });
 
 it('reads a credential from its file when it connects, and stores only its name', async () => {
-  const status = async () => (await system.api.all('/v1/servers')).find(({ name }) => name === 'keyed').status;
+  const status = async () =>
+    (await system.api.all('/v1/servers?wait_s=60')).find(({ name }) => name === 'keyed').status;
   expect(await status()).toBe('missing_credentials');
   const credential = random();
   system.write('token.txt', `${credential}\n`);
