@@ -14,6 +14,7 @@ const ResourceQuery = closed({
     .max(2000)
     .refine((uri) => URL.canParse(uri), { error: 'write a URI, such as diagram://<id>' }),
 });
+type ResourceQuery = z.infer<typeof ResourceQuery>;
 
 @Controller('v1/resources')
 export class ResourcesController {
@@ -22,7 +23,7 @@ export class ResourcesController {
   @Get()
   @RequiresAnyRole()
   @Answers("Read a built-in server's MCP resource", JsonMap.meta({ id: 'Resource' }))
-  read(@Actor() actor: Principal, @Query({ schema: ResourceQuery }) { uri }: { uri: string }): Promise<JsonObject> {
+  read(@Actor() actor: Principal, @Query({ schema: ResourceQuery }) { uri }: ResourceQuery): Promise<JsonObject> {
     return this.resources.read(actor, new URL(uri));
   }
 }

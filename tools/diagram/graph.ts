@@ -45,7 +45,7 @@ const RESERVED = new Set(
   ),
 );
 
-export function assertFits({ nodes = 0, arrows = 0 }): void {
+export function assertFits({ nodes = 0, arrows }: { nodes?: number; arrows: number }): void {
   if (nodes > MOST_NODES || arrows > MOST_ARROWS)
     throw new Error(`A diagram may have at most ${MOST_NODES} nodes and ${MOST_ARROWS} arrows. Split it.`);
 }
