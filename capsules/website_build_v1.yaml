@@ -312,13 +312,17 @@ modules:
     title: Git Repository
     optional: true
     questions:
-      - id: push
-        title: Push
+      - id: push_repository
+        title: Push the repository
         prompt: Push the repository to Gitea or GitHub?
         type: boolean
         default: false
         ask: false
-        extract: { cues: [pushed] }
+        extract:
+          {
+            cues:
+              [push it, push the code, push the repo, push to Gitea, push to GitHub, pushed to Gitea, pushed to GitHub],
+          }
     steps:
       - id: project
         title: Write out the theme and the deployment files
@@ -363,7 +367,7 @@ modules:
   - id: remote
     title: Remote on the Forge
     optional: true
-    when: answers.push == true
+    when: answers.push_repository == true
     depends_on: [repository]
     questions:
       - id: remote_name

@@ -7,6 +7,7 @@ import { freePort } from '../../src/platform/host/ports.js';
 import { removeDataDir } from '../../src/platform/host/server-folder.js';
 import { setUp } from '../../src/platform/host/set-up.js';
 import { builtInRequirements } from '../../tools/requirements.js';
+import { Kubectl } from '../../tools/wordpress/kubernetes/kubectl.js';
 import { connect, OWNER } from '../host/tools/connect.js';
 import { isUp, logIn, navigation, publishedPages, visit } from '../host/tools/visitor.js';
 import { dockerStandIn } from '../support/docker-stand-in.js';
@@ -213,6 +214,20 @@ describe('on Kubernetes', () => {
     await expect(call('check_target', { site }, changes)).rejects.toThrow(message);
   });
 
+  it('has an Ingress with TLS that the cluster accepts, and sends no field that it does not know', async () => {
+    const tls = { site_url: 'https://{name}.example.com', tls_secret: '{name}-tls' };
+    const { files } = await call('project_files', { site: 'kubernetes/web/x', title: 'no', subdomain: 'on' }, tls);
+    const ingress = parseAllDocuments(files[0].content, { version: '1.1' }).at(-1).toJS();
+    expect([ingress.spec.tls, Object.values(ingress.metadata.annotations)]).toEqual([
+      [{ hosts: ['on.example.com'], secretName: 'on-tls' }],
+      ['no', 'on'],
+    ]);
+    const kubectl = new Kubectl(clusterSettings, 'web', join(folder, 'kubectl'));
+    await kubectl.apply([ingress], { dryRun: true });
+    const misspelt = { ...ingress, spec: { ...ingress.spec, tsl: [] } };
+    await expect(kubectl.apply([misspelt], { dryRun: true })).rejects.toThrow('.spec.tsl');
+  });
+
   it('applies nothing before approval, then waits for the rollout', async () => {
     plan = await system.api.do(plan, 'intake', { answers: { namespace: 'web', analytics_id: 'G-TEST123456' } });
     expect([await problems(plan), (await cluster.list(KINDS, 'web')).length]).toEqual([[], 1]);
@@ -296,7 +311,7 @@ describe('on Kubernetes', () => {
     expect(left.map(({ metadata }) => metadata.name)).toEqual(['neighbour']);
   });
 
-  it("reports a rollout that has given up, and neither takes nor deletes another's object", async () => {
+  it("reports a rollout that has given up, and neither takes nor deletes what is another's", async () => {
     const site = 'kubernetes/crowded/x';
     const { url } = await call('deploy', { site, title: 'x' });
     const conditions = [
@@ -306,6 +321,8 @@ describe('on Kubernetes', () => {
     await expect(call('deployment_status', { site, url })).rejects.toThrow('stopped making progress: Timed out.');
 
     const [{ metadata }] = await cluster.list('configmaps', 'crowded');
+    await cluster.kubectl(['scale', '-n', 'crowded', `deployment/${metadata.name}`, '--replicas=0']);
+    await expect(call('deploy', { site, title: 'x' })).rejects.toThrow(/conflict.*replicas/);
     await cluster.kubectl(['label', '-n', 'crowded', 'configmap', metadata.name, 'app.kubernetes.io/managed-by-']);
     await expect(call('deploy', { site, title: 'x' })).rejects.toThrow("exists, and is not this site's");
     await call('uninstall', { site });
