@@ -45,7 +45,7 @@ export interface WizardRequest {
 export class Wizard {
   /** What to store: the inputs' answers with the offers taken in. */
   readonly stored = new Map<string, Answer>();
-  /** The answers that count: those whose questions are present. */
+  /** The answers that count: those whose questions are present, or may yet be. */
   readonly answers = new Map<string, Answer>();
   readonly open: OpenQuestion[] = [];
   readonly modules = new Map<string, Presence>();
@@ -121,6 +121,9 @@ export class Wizard {
       this.scope.answers[id] = answer.value;
       return;
     }
+    // What a person has said stays in sight while its condition is open. No expression reads it yet.
+    if (presence === 'undecided' && (answer?.source === 'prompt' || answer?.source === 'user'))
+      this.answers.set(id, answer);
     this.unsettled.add(id);
     if (presence === 'present') this.open.push(asOpenQuestion(askable, module, offered ?? null));
   }
