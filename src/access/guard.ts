@@ -21,7 +21,7 @@ export class Guard implements CanActivate {
     if (permission === 'public') return true;
     const request = context.switchToHttp().getRequest<AuthenticatedRequest>();
     request.authenticateAgain = async () =>
-      narrowed(await this.authenticate(request.headers.authorization), request.get('launchgate-role'));
+      narrowed(await this.authenticate(request.headers.authorization), request.headers['launchgate-role']);
     const actor = await request.authenticateAgain();
     await this.rateLimits.count(actor);
     if (!permission?.some((role) => hasRole(actor, role))) {
@@ -47,7 +47,7 @@ export class Guard implements CanActivate {
 }
 
 /** A caller may give up every role but one, as a client does that acts for an agent. */
-function narrowed(actor: Principal, wanted: string | undefined): Principal {
+function narrowed(actor: Principal, wanted: string | string[] | undefined): Principal {
   if (wanted === undefined) return actor;
   const role = ROLES.find((each) => each === wanted);
   if (!role) throw new Refusal('invalid_request', `Launchgate-Role must be one of: ${ROLES.join(', ')}.`);
