@@ -87,7 +87,9 @@ export function loadBeside(file: string, folders: readonly string[]): LoadedFile
   const source = readYaml(file);
   // Parsing every other file is most of the work, and few capsules need one.
   const needsOthers = source.text.includes('provisioning_capsule');
-  const layers = needsOthers ? [...new Set([BUILT_IN_CAPSULES, ...folders, dirname(resolve(file))])].map(readFolder) : [];
+  const layers = needsOthers
+    ? [...new Set([BUILT_IN_CAPSULES, ...folders, dirname(resolve(file))])].map(readFolder)
+    : [];
   const [loaded] = loadCapsules([...layers, [source]], idOfFile(source));
   return loaded ?? { id: idOfFile(source), source, faults: source.faults };
 }
@@ -99,6 +101,8 @@ function loadOne(id: string, source: YamlFile, find: (id: string) => Capsule | s
   const { value: capsule, faults = [] } = loadFile(source, find, (folder) => readSkeleton(home, folder, folders));
   // A skeleton that several steps use is checked for each.
   const located = new Map(faults.map((fault) => source.locate(fault)).map((fault) => [formatFault(fault), fault]));
-  const inOrder = [...located.values()].sort((left, right) => left.file.localeCompare(right.file) || left.line - right.line);
+  const inOrder = [...located.values()].sort(
+    (left, right) => left.file.localeCompare(right.file) || left.line - right.line,
+  );
   return { id, source, capsule, folders, faults: inOrder };
 }

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
+import { digestOf } from '../../src/domain/digest.js';
 import { expectWholeChain, refusal, unique } from '../support/plans.js';
 import { useSystem } from '../support/system.js';
 import { until } from '../support/until.js';
@@ -120,6 +121,13 @@ describe('a lookup', () => {
       actor: 'admin',
       data: { lookup: 'groups', tool: 'widgets.echo', args: { groups: ['mira-dev', 'mira-ops'] } },
     });
+
+    const { lookups } = await api.read(plan, `/revisions/${plan.revision}`);
+    const { result_hash } = events.find(({ type }) => type === 'lookup.completed').data;
+    expect([lookups.groups.result, result_hash]).toEqual([
+      { groups: ['mira-dev', 'mira-ops'] },
+      digestOf(lookups.groups.result),
+    ]);
 
     plan = await api.do(plan, 'amend', { answers: { note: 'later' } });
     expect([(await api.preview(plan)).changes.keep.length, tools(plan).length]).toEqual([2, 4]);
