@@ -1,5 +1,4 @@
 import { readFileSync, statSync } from 'node:fs';
-import stripJsonComments from 'strip-json-comments';
 import { LIMITS } from '../domain/limits.js';
 import { messageOf } from '../domain/refusal.js';
 import { YamlFile } from '../domain/yaml-file.js';
@@ -14,9 +13,7 @@ export function readYaml(file: string, bytes?: Buffer): YamlFile {
       throw new Error('the file is larger than 1 MiB; split it');
     const text = decodeText(bytes ?? readFileSync(file));
     if (text === undefined) throw new Error('the file is not UTF-8 text; save it as UTF-8');
-    const lines = text.replace(/\r\n?/g, '\n');
-    // Editors allow comments in JSON, and YAML would take one for a key. They become spaces, so positions hold.
-    return new YamlFile(file, /\.jsonc?$/i.test(file) && /^\s*[{/]/.test(lines) ? stripJsonComments(lines) : lines);
+    return new YamlFile(file, text.replace(/\r\n?/g, '\n'));
   } catch (error) {
     const unreadable = new YamlFile(file, '');
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
