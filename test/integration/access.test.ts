@@ -56,7 +56,8 @@ describe('every route in the OpenAPI document', () => {
     routes = routesOf(await system.api.get('/openapi.json'));
     guarded = routes.filter(({ isPublic }) => !isPublic);
     owner = await system.api.as('olga', ['admin'], { tenant: 'walled' });
-    const steps = [step('a', 'make', {}, { sensitive: ['id'] })];
+    const json = JSON.stringify({ content: [{ type: 'resource', resource: { uri: 'x:///a.txt', text: 'walled' } }] });
+    const steps = [step('a', 'make', {}, { sensitive: ['id'] }), step('b', 'reply', { json })];
     plan = await owner.launch({ definition: { steps, outputs: { id: '${{ steps.a.id }}' } } });
     const key = await owner.ok('POST', '/v1/keys', { subject: 'spare', roles: ['auditor'] });
     const schedule = { name: 'walled', cron: '@yearly', capsule: 'website_build_v1' };
