@@ -2,7 +2,7 @@ results:
   lookups.campaign:
     page_link: https://example.com/?utm_source=landing_page
     links: [{ text: Email, link: 'https://example.com/?utm_source=newsletter' }]
-    tasks: [{ date: '2027-03-01', title: Launch on Email, text: Publish the copy. }]
+    tasks: [{ date: '2027-03-01', title: Launch on Email, text: Publish the copy., link: null }]
   forge.check: { kind: gitea, url: 'https://git.example.com', organization: acme }
   mail.check: { from: ops@example.com }
   brief.write: { files: [brief.md] }

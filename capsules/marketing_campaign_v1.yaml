@@ -125,7 +125,7 @@ modules:
           events: >-
             ${{ lookups.campaign.tasks.map(task, {
               'date': task.date, 'title': answers.campaign_name + ': ' + task.title,
-              'text': task.text + (has(task.link) ? '\n' + task.link : '')
+              'text': task.text, 'link': task.link
             }) }}
     outputs:
       files: ${{ steps.write.files + steps.calendar.files }}
@@ -182,7 +182,7 @@ modules:
           repository: ${{ answers.tracker_repository }}
           title: &title '${{ answers.campaign_name }}: ${{ item.title }}'
           text: ${{ item.text }}
-          link: '${{ has(item.link) ? item.link : null }}'
+          link: ${{ item.link }}
           due: ${{ item.date }}
         reconcile:
           tool: forge.find_issue

@@ -99,6 +99,7 @@ describe('a marketing campaign', () => {
     const issues = await issuesOf('marketing', 'open');
     expect(dated).toContainEqual(['2127-03-01', `${NAME}: Launch on LinkedIn`]);
     expect(rows.map(({ Date, Title }) => [Date, Title])).toEqual(dated.map(([date, title]) => [date, `'${title}`]));
+    expect(rows.map(({ Link }) => Link)).toContain(tagged('linkedin', 'social'));
     expect(issues.map(({ due_date, title }) => [due_date.slice(0, 10), title]).sort()).toEqual(dated.toSorted());
 
     const [mail] = await mailpit.inbox('raj@example.com');

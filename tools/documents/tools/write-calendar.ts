@@ -8,7 +8,7 @@ export const CalendarEvent = z.strictObject({
   date: z.iso.date(),
   title: shortText,
   text: longText.default(''),
-  link: webLink.optional(),
+  link: webLink.nullable().default(null),
 });
 export type CalendarEvent = z.output<typeof CalendarEvent>;
 
@@ -43,8 +43,8 @@ function printable(text: string): string {
 
 async function asCsv(events: CalendarEvent[]): Promise<string> {
   const { default: papa } = await import('papaparse');
-  const data = events.map(({ date, title, text, link = '' }) =>
-    [date, title, text, link].map((cell) => cell.replace(BEFORE_FORMULA, "$1'")),
+  const data = events.map(({ date, title, text, link }) =>
+    [date, title, text, link ?? ''].map((cell) => cell.replace(BEFORE_FORMULA, "$1'")),
   );
   // Without the byte-order mark, Excel does not read it as UTF-8.
   return `\ufeff${papa.unparse({ fields: ['Date', 'Title', 'Description', 'Link'], data })}\r\n`;

@@ -62,11 +62,11 @@ function tasksOf(campaign: Campaign, links: { text: string; link: string }[]): C
   ];
   const length = (end - start) / DAY_MS;
   const earliest = Math.min(today, start);
-  const task = (day: number, title: string, text: string, link?: string): CalendarEvent => ({
+  const task = (day: number, title: string, text: string, link: string | null = null): CalendarEvent => ({
     date: new Date(Math.max(earliest, start + day * DAY_MS)).toISOString().slice(0, 10),
     title,
     text,
-    ...(link && { link }),
+    link,
   });
   const whileRunning = [
     task(Math.floor(length / 2), 'Check the numbers', `Compare the channels under the tag ${campaign.tag}.`),
