@@ -96,6 +96,7 @@ describe('passages', () => {
       'The pump is blue.',
     ]);
     expect(await best(text, 'How much noise?')).toEqual(['It is 40 dB.']);
+    expect(await best('| part | price |\n| --- | --- |\n| pump | 9 |\n| pipe | 2 |', 'pump')).toEqual(['| pump | 9 |']);
     expect(await best('价格是五千元。\n\n天气很好。', '价格多少')).toEqual(['价格是五千元。']);
   });
 

@@ -3,7 +3,7 @@ import type { Passage, Topic } from './shapes.js';
 
 const MOST_CHARACTERS = 900;
 /** A shorter line with no full stop is taken for the heading of what follows. */
-const HEADING = /^(#{1,6} .*|.{0,79}[^\p{P}\d])$/u;
+const HEADING = /^(#{1,6} .*|.{0,79}[^\p{P}\d|])$/u;
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
 const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}]){1,40}`, 'gu');
 const EMPTY_WORDS = new Set(
@@ -45,9 +45,11 @@ export async function rankPassages(documents: Document[], questions: string[], m
   });
 }
 
+/** Each paragraph, and each row of a Markdown table. */
 function passagesOf({ source, text }: Document): Omit<Entry, 'id'>[] {
   const paragraphs = text
-    .replace(/^#{1,6} .*$/gm, '\n$&\n')
+    .replace(/^\|[-:| ]+$/gm, '')
+    .replace(/^(#{1,6} |\|).*$/gm, '\n$&\n')
     .split(/\n{2,}/)
     .map((each) => each.trim())
     .filter(Boolean);
