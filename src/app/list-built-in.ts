@@ -1,14 +1,12 @@
 import { tmpdir } from 'node:os';
 import { pino } from 'pino';
+import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { builtInServers } from '../../tools/index.js';
 import { isObject, mapValues, own, type Json } from '../domain/json.js';
-import type { Toolbox } from '../domain/tool.js';
-import { Config } from '../platform/config/load-config.js';
-import { ConfigFile } from '../platform/config/schema.js';
+import type { ServerOffer, Toolbox } from '../domain/tool.js';
 import { ServerConfig } from '../platform/config/server.js';
 import { MissingVariable, Variables } from '../platform/config/variables.js';
-import type { InProcessServer } from '../registry/built-in-endpoint.js';
-import { Registry } from '../registry/registry.js';
+import { listInProcess } from './list-in-process.js';
 
 /** Stands for a variable with no fallback. Most are an address or a credential, and this passes for either. */
 const PLACEHOLDER = 'https://unset.invalid';
@@ -28,28 +26,29 @@ export async function listBuiltIn(
     repositories: [],
     log: pino({ enabled: false }),
   });
-  const servers = names.flatMap((name): InProcessServer[] => {
-    const { command, url, built_in = name, settings = {} } = own(configured, name) ?? {};
+  const toolbox = new Map<string, ServerOffer>();
+  for (const name of names) {
+    const settings = own(configured, name) ?? ServerConfig.parse({});
+    const { command, url, built_in = name, settings: written = {} } = settings;
     const server = (command ?? url) === undefined ? all.find((each) => each.name === built_in) : undefined;
-    const read = server?.settings?.safeParse(filled(settings, new Variables({}, folder))).data;
-    return server ? [{ name, createServer: () => server.createServer(read ?? {}) }] : [];
-  });
-  const overrides = servers.map(({ name }): [string, ServerConfig] => {
-    const { tools, fail_when, allow } = own(configured, name) ?? {};
-    return [name, ServerConfig.parse({ tools, fail_when, allow })];
-  });
-  const registry = new Registry(
-    new Config({ ...ConfigFile.parse({}), mcpServers: Object.fromEntries(overrides) }, folder, {}),
-    servers,
-  );
+    const read = server?.settings?.safeParse(filled(written, new Variables({}, folder))).data;
+    const created = server && create(server, read ?? {});
+    if (created) toolbox.set(name, { status: 'available', tools: await listInProcess(created, { name, settings }) });
+    else if (server && own(configured, name))
+      toolbox.set(name, {
+        status: 'unavailable',
+        reason: `the settings of "${name}" are wrong; \`launchgate doctor\` says how`,
+      });
+  }
+  return toolbox;
+}
+
+/** Most servers have the same tools whatever their settings. One that does not fails here without them. */
+function create(server: BuiltInServer, settings: unknown): ReturnType<BuiltInServer['createServer']> | undefined {
   try {
-    const toolbox = await registry.toolbox(
-      'default',
-      servers.map(({ name }) => name),
-    );
-    return new Map([...toolbox].filter(([, { status }]) => status === 'available'));
-  } finally {
-    await registry.stop();
+    return server.createServer(settings);
+  } catch {
+    return undefined;
   }
 }
 

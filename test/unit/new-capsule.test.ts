@@ -16,7 +16,11 @@ const input_schema = {
     title: { type: 'string', minLength: 12 },
     size: { type: 'integer', minimum: 5 },
     ports: { type: 'array', items: { type: 'integer' } },
-    files: { type: 'array', minItems: 1, items: { $ref: '#/$defs/File' } },
+    files: {
+      type: 'array',
+      minItems: 1,
+      items: { anyOf: [{ oneOf: [{ $ref: '#/$defs/File' }, all({ url: {} })] }, { type: 'array' }] },
+    },
     labels: { type: 'object', additionalProperties: { type: 'string' } },
     owner: { anyOf: [{ type: 'string', format: 'email' }, { type: 'integer' }] },
     anything: {},

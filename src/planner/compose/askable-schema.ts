@@ -44,14 +44,18 @@ export function askable(given: JsonObject, root = given, depth = 0): AskableSche
   };
 }
 
-function plain(schema: JsonObject, root: JsonObject): JsonObject {
+function plain(schema: JsonObject, root: JsonObject, depth = 0): JsonObject {
   const follow = ({ $ref, ...rest }: JsonObject): JsonObject => {
     const target = typeof $ref === 'string' ? valueAt(root, $ref.split('/').slice(1)) : undefined;
     return { ...(isObject(target) && target), ...rest };
   };
   const { anyOf, oneOf, ...rest } = withoutNull(follow(schema));
   const [first] = [anyOf ?? oneOf].flat().filter(isObject);
-  const { type, const: only, ...merged } = { ...follow(first ?? {}), ...follow(rest) };
+  const {
+    type,
+    const: only,
+    ...merged
+  } = { ...(first && depth < DEEPEST && plain(first, root, depth + 1)), ...follow(rest) };
   const [kind] = [type ?? []].flat();
   return { ...merged, ...(kind && { type: kind }), ...(typeof only === 'string' && { enum: [only] }) };
 }
