@@ -99,6 +99,8 @@ describe("a plan's items", () => {
     [`Use a digit:\n${D}\n${D}\nThen test it.`, ['Use a digit (2)', 'Then test it.']],
     [`1. One\n2. Two\n\n${D}\n\n3. Three`, ['One', 'Two (1)', 'Three']],
     [`# Plan\n\n## One\n\n${D}\n\n## Two\n\n\`\`\`js\n# not a heading\n\`\`\``, ['One (1)', 'Two']],
+    ['# Plan\n\n1. One\n\n## Two', ['One', 'Two']],
+    ['1. One\n\n- Two', ['One', 'Two']],
     [D, ['Change f.txt (1)']],
   ])('of %j', async (plan, titles) => {
     const { items } = await readPlan(plan);

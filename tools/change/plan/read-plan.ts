@@ -17,71 +17,67 @@ export interface ChangePlan {
   items: PlanItem[];
 }
 
+interface Part {
+  text: string;
+  isContext?: boolean;
+  isIntroduction?: boolean;
+  isStep?: boolean;
+}
+
 const MOST_ITEMS = 100;
+const STEPS = /^#+ \W*(steps|changes|tasks|plan|to ?do)\W*$/i;
 const BACKGROUND =
   /^\W*(context|background|summary|overview|goals?|motivation|why|rationale|notes?|risks?|out of scope)\W*$/i;
 
-/**
- * A heading, an entry of a list of steps, and whatever follows a diff each begin an item. Text is context only where
- * it plainly is: under the title, under a heading such as "Background", or before a list of steps.
- */
+/** Throws what keeps it from being applied at all. */
 export async function readPlan(markdown: string): Promise<ChangePlan> {
   const { text, diffs } = takeDiffs(markdown);
   const tokens = (await import('marked')).Lexer.lex(text).filter(({ type }) => type !== 'space' && type !== 'hr');
   const [first] = tokens;
-  const isTitled = first?.type === 'heading' && tokens.filter((token) => depthOf(token) <= depthOf(first)).length === 1;
-  const context: string[] = [];
-  const parts: string[] = [];
-  let open = '';
-  let isBackground = false;
-  const close = (into: string[]): void => {
-    if (open.trim()) into.push(open.trim());
-    open = '';
-  };
-  const hasDiff = (words: string): boolean => words.search(DIFF_MARK) >= 0;
-  const closeAtHeading = (next?: Token): void => {
-    const isLeadIn =
-      next &&
-      ((/^#+ [^\n]*$/.test(open.trim()) && depthOf(next) > open.trim().indexOf(' ')) ||
-        (isTitled && parts.length === 0 && !open.startsWith('#')));
-    close(!hasDiff(open) && (isBackground || isLeadIn) ? context : parts);
-  };
+  const isTitle = first?.type === 'heading' && tokens.filter((token) => depthOf(token) <= depthOf(first)).length === 1;
+  const heading = isTitle ? (first as Tokens.Heading).text : '';
+  const parts = isTitle && tokens.length === 1 ? [{ text: heading }] : partsOf(tokens.slice(isTitle ? 1 : 0), isTitle);
 
-  for (const token of tokens.slice(isTitled ? 1 : 0)) {
-    if (token.type === 'heading') {
-      closeAtHeading(token);
-      const { depth, text: heading } = token as Tokens.Heading;
-      isBackground = BACKGROUND.test(heading);
-      open = `${'#'.repeat(depth)} ${heading}`;
-    } else if (token.type === 'list' && isSteps(token as Tokens.List, open, isBackground)) {
-      close(hasDiff(open) ? parts : context);
-      for (const item of (token as Tokens.List).items) {
-        close(parts);
-        open = item.text;
-      }
-    } else {
-      if (hasDiff(open) && token.raw.trim().replace(DIFF_MARK, '')) close(parts);
-      open += `\n\n${token.raw.trim()}`;
-    }
-  }
-  closeAtHeading();
-
-  const title = isTitled ? oneLine((first as Tokens.Heading).text, 72) : '';
-  if (parts.length === 0 && title && context.length === 0) parts.push((first as Tokens.Heading).text);
-  if (parts.length === 0) throw new Error('The change plan asks for nothing. Give it a diff, or say what to change.');
-  if (parts.length > MOST_ITEMS)
-    throw new Error(`The change plan has ${parts.length} items; the most is ${MOST_ITEMS}.`);
-  const items = parts.map((part, index) => itemOf(part, diffs, index + 1));
-  return { title: title || oneLine(items[0]?.title ?? '', 72), context: context.join('\n\n'), items };
+  const isContext = (part: Part): boolean => part.isContext === true && !hasDiff(part.text);
+  const asked = parts.filter((part) => !isContext(part));
+  if (asked.length === 0) throw new Error('The change plan asks for nothing. Give it a diff, or say what to change.');
+  if (asked.length > MOST_ITEMS)
+    throw new Error(`The change plan has ${asked.length} items; the most is ${MOST_ITEMS}.`);
+  const items = asked.map((part, index) => itemOf(part.text, diffs, index + 1));
+  const context = parts.filter(isContext).map((part) => part.text.trim());
+  return { title: oneLine(heading || (items[0]?.title ?? ''), 72), context: context.join('\n\n'), items };
 }
 
+/**
+ * A heading, an entry of a list of steps, and whatever follows a diff each begin a part. One is context only where it
+ * plainly is: between the title and a heading, under a heading such as "Background", or leading into steps.
+ */
+function partsOf(tokens: Token[], isTitled: boolean): Part[] {
+  const parts: Part[] = [];
+  for (const [index, token] of tokens.entries()) {
+    const open = parts.at(-1);
+    if (token.type === 'heading') {
+      const { depth, text } = token as Tokens.Heading;
+      const previous = tokens[index - 1];
+      if (open && previous && (open.isIntroduction || depthOf(previous) < depth)) open.isContext = true;
+      parts.push({ text: `${'#'.repeat(depth)} ${text}`, isContext: BACKGROUND.test(text) });
+    } else if (token.type === 'list' && isSteps(token as Tokens.List, open)) {
+      if (open && !open.isStep) open.isContext = true;
+      for (const { text } of (token as Tokens.List).items) parts.push({ text, isStep: true });
+    } else if (!open || (hasDiff(open.text) && token.raw.trim().replace(DIFF_MARK, ''))) {
+      parts.push({ text: token.raw.trim(), isIntroduction: isTitled && !open });
+    } else open.text += `\n\n${token.raw.trim()}`;
+  }
+  return parts.filter(({ text }) => text.trim());
+}
+
+const hasDiff = (text: string): boolean => text.search(DIFF_MARK) >= 0;
 const depthOf = (token: Token): number => (token.type === 'heading' ? (token as Tokens.Heading).depth : Infinity);
 
 /** Bullets under a sentence are its details. Numbers, boxes, and bullets that stand alone or hold diffs are steps. */
-function isSteps({ ordered, items, raw }: Tokens.List, before: string, isBackground: boolean): boolean {
-  if (raw.search(DIFF_MARK) >= 0) return true;
-  const standsAlone = /^\s*(#+ \W*(steps|changes|tasks|plan|to ?do)\W*)?$/i.test(before) || /\uE001\s*$/.test(before);
-  return !isBackground && (ordered || items.some(({ task }) => task) || standsAlone);
+function isSteps({ ordered, items, raw }: Tokens.List, open: Part | undefined): boolean {
+  if (!open || open.isStep || hasDiff(raw) || hasDiff(open.text)) return true;
+  return !open.isContext && (ordered || items.some(({ task }) => task) || STEPS.test(open.text));
 }
 
 function itemOf(part: string, all: string[][], number: number): PlanItem {

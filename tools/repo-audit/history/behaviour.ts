@@ -12,7 +12,7 @@ export interface Behaviour {
 }
 
 const MOST_FILES = 100;
-const WITHIN_MS = 10_000;
+const WITHIN_MS = 8000;
 
 const ARRIVALS: Partial<Record<Category, [name: string, words: string]>> = {
   secret: ['secrets', 'Secrets arrive'],

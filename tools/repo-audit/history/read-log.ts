@@ -59,7 +59,8 @@ export async function readLog(
     const path = todaysPaths.get(after) ?? after;
     todaysPaths.set(before, path);
     const lines = Number(added) + Number(removed) || 0;
-    if (files && lines > 0 && files.length < MOST_FILES && keeps(path)) files.push({ path, lines, onlyAdds: removed === '0' });
+    if (files && lines > 0 && files.length < MOST_FILES && keeps(path))
+      files.push({ path, lines, onlyAdds: removed === '0' });
   }
   return commits.reverse().sort((a, b) => a.time - b.time);
 }

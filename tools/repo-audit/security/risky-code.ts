@@ -81,7 +81,7 @@ const RULES: Record<string, RiskyRule> = {
   sql_injection: {
     severity: 'high',
     title: 'SQL is built from a variable',
-    hint: /query|execute|raw/,
+    hint: /\b(select|insert|update|delete)\s/i,
     rule: call('(^|\\.)(query|execute|raw|\\$queryRawUnsafe|\\$executeRawUnsafe)$', {
       all: [builtText, { regex: '(?is)\\b(select\\b.+\\bfrom|insert\\s+into|update\\b.+\\bset|delete\\s+from)\\b' }],
       // A statement that has parameters joins in its own parts, not its values.

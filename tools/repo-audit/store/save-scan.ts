@@ -19,6 +19,7 @@ export interface NewScan {
 }
 
 // The past cannot be mended, so a finding in history is seen again only when a newer commit shows it.
+// A scan that had no time to trace a line leaves the evidence of an earlier one.
 const SEE = `
   INSERT INTO repo_audit_findings AS old (tenant, repository_id, scanner, first_scan, last_scan,
     signature, rule, severity, category, title, file, line, evidence)
@@ -26,8 +27,10 @@ const SEE = `
   FROM json_to_recordset($5) AS (signature text, rule text, severity text, category text, title text, file text,
     line integer, evidence json)
   ON CONFLICT (repository_id, signature) DO UPDATE SET
-    (severity, category, title, line, evidence, last_scan, fixed_scan) =
-      (excluded.severity, excluded.category, excluded.title, excluded.line, excluded.evidence, $4, NULL),
+    (severity, category, title, line, last_scan, fixed_scan) =
+      (excluded.severity, excluded.category, excluded.title, excluded.line, $4, NULL),
+    evidence = CASE WHEN json_array_length(excluded.evidence) = 0 AND old.fixed_scan IS NULL
+      THEN old.evidence ELSE excluded.evidence END,
     times_reopened = old.times_reopened + (old.fixed_scan IS NOT NULL)::integer,
     times_seen = old.times_seen + (old.category <> 'history' OR old.fixed_scan IS NOT NULL
       OR old.evidence->0->>'commit' IS DISTINCT FROM excluded.evidence->0->>'commit')::integer
