@@ -1,15 +1,13 @@
 import { tmpdir } from 'node:os';
 import { pino } from 'pino';
+import { z } from 'zod';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
 import { builtInServers } from '../../tools/index.js';
-import { isObject, mapValues, own, type Json } from '../domain/json.js';
+import { isObject, mapValues, own, type Json, type JsonObject } from '../domain/json.js';
 import type { ServerOffer, Toolbox } from '../domain/tool.js';
 import { ServerConfig } from '../platform/config/server.js';
 import { MissingVariable, Variables } from '../platform/config/variables.js';
 import { listInProcess } from './list-in-process.js';
-
-/** Stands for a variable with no fallback. Most are an address or a credential, and this passes for either. */
-const PLACEHOLDER = 'https://unset.invalid';
 
 /**
  * The tools of those among `names` that are built in, the same on every machine: no variable is read, and no program is
@@ -31,8 +29,7 @@ export async function listBuiltIn(
     const settings = own(configured, name) ?? ServerConfig.parse({});
     const { command, url, built_in = name, settings: written = {} } = settings;
     const server = (command ?? url) === undefined ? all.find((each) => each.name === built_in) : undefined;
-    const read = server?.settings?.safeParse(filled(written, new Variables({}, folder))).data;
-    const created = server && create(server, read ?? {});
+    const created = server && create(server, readable(server, written, new Variables({}, folder)));
     if (created) toolbox.set(name, { status: 'available', tools: await listInProcess(created, { name, settings }) });
     else if (server && own(configured, name))
       toolbox.set(name, {
@@ -41,6 +38,15 @@ export async function listBuiltIn(
       });
   }
   return toolbox;
+}
+
+/** Key by key, because an address that comes from a variable is not valid here, and no tool depends on it. */
+function readable({ settings }: BuiltInServer, written: JsonObject, variables: Variables): object {
+  const shape: z.ZodRawShape = settings instanceof z.ZodObject ? settings.shape : {};
+  return mapValues(shape, (schema, key) => {
+    const value = own(written, key);
+    return z.safeParse(schema, value && filled(value, variables)).data;
+  });
 }
 
 /** Most servers have the same tools whatever their settings. One that does not fails here without them. */
@@ -52,13 +58,14 @@ function create(server: BuiltInServer, settings: unknown): ReturnType<BuiltInSer
   }
 }
 
+/** A variable with no fallback stays as it is written. */
 function filled(value: Json, variables: Variables): Json {
   if (Array.isArray(value)) return value.map((item) => filled(item, variables));
   if (isObject(value)) return mapValues(value, (item) => filled(item, variables));
   try {
     return typeof value === 'string' ? variables.fill(value) : value;
   } catch (error) {
-    if (error instanceof MissingVariable) return PLACEHOLDER;
+    if (error instanceof MissingVariable) return value;
     throw error;
   }
 }

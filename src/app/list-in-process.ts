@@ -1,5 +1,4 @@
-import type { Tool as ListedTool } from '@modelcontextprotocol/client';
-import { InMemoryTransport } from '@modelcontextprotocol/server';
+import { InMemoryTransport, type Tool as ListedTool } from '@modelcontextprotocol/server';
 import { isAllowed } from '../domain/glob.js';
 import type { Tool } from '../domain/tool.js';
 import type { InProcessServer } from '../registry/built-in-endpoint.js';

@@ -136,6 +136,15 @@ it("the documentation's example passes", async () => {
 });
 
 describe('a test that fails', () => {
+  it.each([
+    ['{ method: GET, path: "/a/{id}" }', /api.get would refuse its arguments: "id" is missing/],
+    ['{ method: FETCH }', /the settings of "api" are wrong/],
+  ])('by what the configuration declares, for %s', async (tool, message) => {
+    const config = `mcpServers: { api: { built_in: http, settings: { base_url: "\${UNSET}", tools: { get: ${tool} } } } }`;
+    const files = { capsule: 'steps: [{ id: a, tool: api.get }]', shared: 'tests:\n  - name: it\n', config };
+    expect(await report('', files)).toMatch(message);
+  });
+
   it('shows where, and what differs', async () => {
     const test = `decisions: { read: continue }
 expect:
