@@ -1,4 +1,5 @@
-// Installs Launchgate into empty folders, from `npm pack` and from a git URL, and builds the demo's site from each.
+// Installs Launchgate into empty folders, from `npm pack` and from a git URL, and from each builds the demo's site,
+// opens the console and imports the client.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -40,7 +41,12 @@ async function check(origin) {
     env,
   });
   try {
-    const plan = await buildSite((await stack.ready).api, new Narrator(() => {}));
+    const { api } = await stack.ready;
+    const plan = await buildSite(api, new Narrator(() => {}));
+    if (!(await fetch(plan.url)).ok) throw new Error('the console is not served');
+    execFileSync(process.execPath, ['--input-type=module', '--eval', "import { Launchgate } from 'launchgate'"], {
+      cwd: folder,
+    });
     console.log(`ok    ${origin}: built ${plan.outputs.site_url}`);
   } finally {
     await stack.stop();

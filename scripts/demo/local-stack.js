@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApiClient } from './api-client.js';
+import { Launchgate } from '../../dist/src/client/index.js';
+import { signInToken } from '../../dist/src/platform/sign-in-token.js';
 
 const READY_TIMEOUT_MS = 300_000;
 
@@ -22,7 +23,7 @@ export async function findStack(dataDir) {
     return undefined;
   }
   const key = process.env.LAUNCHGATE_ADMIN_KEY || readJson(join(dataDir, 'keys.json')).admin_key;
-  return { info, api: new ApiClient(info.api_url, key) };
+  return { info, api: new Launchgate({ url: info.api_url, key }), signIn: `#key=${signInToken(key.trim())}` };
 }
 
 /** Starts `command`, which must lead to `launchgate dev`. Await `ready` for its dev.json and a client. */

@@ -29,7 +29,7 @@ async function start() {
   const running = await findStack(dataDir);
   if (running) {
     narrator.say(`Using the Launchgate that is running at ${running.info.api_url}`);
-    return running.api;
+    return running;
   }
   const setup = [BIN, 'setup', '--data-dir', dataDir, ...(flags.yes ? ['--yes'] : [])];
   if (spawnSync(process.execPath, setup, { stdio: ['inherit', 'ignore', 'inherit'] }).status !== 0) process.exit(1);
@@ -41,7 +41,7 @@ async function start() {
   const port = flags.port ?? (await freePort([3000]));
   stack = startStack({ command: [process.execPath, BIN, 'dev'], dataDir, port, logFile });
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
-  return (await stack.ready).api;
+  return stack.ready;
 }
 
 function interrupt() {
@@ -52,8 +52,8 @@ function interrupt() {
 
 try {
   narrator.section('Start Launchgate');
-  const api = await start();
-  await showAddresses(api, narrator, await buildSite(api, narrator));
+  const service = await start();
+  await showAddresses(service, narrator, await buildSite(service.api, narrator));
   if (stack && process.stdout.isTTY && !flags.exit) {
     console.log('\nThe site stays up until you press Ctrl-C.');
     await stack.ended;

@@ -20,7 +20,7 @@ export async function buildSite(api, narrator) {
 async function ask(api, narrator) {
   narrator.section('Ask', 'POST /v1/projects/analyze');
   narrator.say(cyan(`> ${PROMPT}`));
-  const plan = await api.post('/v1/projects/analyze', { prompt: PROMPT });
+  const plan = await api.analyze({ prompt: PROMPT });
   if (!plan.capsule) throw new Error('No capsule fits the sentence. Check that capsules/ holds website_build_v1.');
   narrator.table([
     ['Objective', plan.objective],
@@ -39,7 +39,7 @@ async function answerQuestions(api, narrator, plan) {
     narrator.say(`${prompt}${choices?.length ? dim(`  [${choices.join(' | ')}]`) : ''}`);
     narrator.say(cyan(`> ${answer == null ? '(left empty)' : show(answer)}`));
     const reply = answer == null ? { accept_defaults: true } : { answers: { [id]: answer } };
-    plan = await api.post(`/v1/projects/${plan.plan_id}/intake`, reply);
+    plan = await api.answer(plan.plan_id, reply);
     if (plan.next_question?.question_id === id) throw new Error(`The demo has no answer for "${prompt}" (${id}).`);
   }
   return plan;
@@ -47,13 +47,13 @@ async function answerQuestions(api, narrator, plan) {
 
 async function reviewAndApprove(api, narrator, plan) {
   narrator.section('Review the manifest', 'GET /v1/projects/{id}/preview');
-  const { summary, digest, problems } = await api.get(`/v1/projects/${plan.plan_id}/preview`);
+  const { summary, digest, problems } = await api.preview(plan.plan_id);
   narrator.say(summary);
   if (problems.length > 0) {
     throw new Error(`The plan cannot be approved:\n${problems.map(({ message }) => message).join('\n')}`);
   }
   narrator.section('Approve exactly that', 'POST /v1/projects/{id}/approve');
-  await api.post(`/v1/projects/${plan.plan_id}/approve`, { digest });
+  await api.approve(plan.plan_id, { digest });
   narrator.say(digest);
 }
 
@@ -69,12 +69,12 @@ async function watchRun(api, narrator, { plan_id: id }) {
     if (type === 'step.failed' || type === 'step.unknown') {
       narrator.say(`${red('✗')} ${step.title}  ${took}`);
       // The run may now wait for a person, and then no run.finished would come.
-      const { steps } = await api.get(`/v1/projects/${id}`);
+      const { steps } = await api.plan(id);
       if (steps.some(hasGoneWrong)) break;
     }
     if (type === 'run.finished') break;
   }
-  const plan = await api.get(`/v1/projects/${id}`);
+  const plan = await api.plan(id);
   if (plan.status === 'completed') return plan;
   const reasons = plan.steps.filter(hasGoneWrong).map((step) => `  ${step.id}: ${step.result?.error?.message}`);
   throw new Error([`The run did not complete; plan ${id} is ${plan.status}.`, ...reasons].join('\n'));
@@ -93,16 +93,17 @@ async function visitSite(narrator, { outputs }) {
   narrator.say(`${green('✓')} The home page shows ${bold(TITLE)}, ${ANSWERS.pages.join(' and ')}`);
 }
 
-export async function showAddresses(api, narrator, { plan_id: id, outputs, run }) {
-  const reference = encodeURIComponent(outputs.admin_password.$secret);
-  const password = await api.post(`/v1/projects/${id}/secrets/${reference}/reveal`);
+export async function showAddresses({ api, info, signIn }, narrator, { plan_id, url, outputs, run }) {
+  const params = { path: { plan_id, reference: outputs.admin_password.$secret } };
+  const { data: password } = await api.http.POST('/v1/projects/{plan_id}/secrets/{reference}/reveal', { params });
   narrator.section('It is yours');
   narrator.table([
     ['Site', bold(outputs.site_url)],
     ['Log in', outputs.admin_url],
     ['User', outputs.admin_user],
     ['Password', password.value],
+    ['The plan', url + signIn],
     ['The run', run.temporal_url],
-    ['API docs', `${api.url}/docs`],
+    ['API docs', `${info.api_url}/docs`],
   ]);
 }
