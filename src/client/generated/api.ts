@@ -968,6 +968,8 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "blocked" | "in_progress" | "review" | "approved" | "executing" | "completed" | "failed" | "skipped" | "cancelled" | "undone";
             optional: boolean;
+            /** @description It is among the `modules` to keep. Its condition can still skip it */
+            selected: boolean;
             depends_on: string[];
             summary: string | null;
         };
