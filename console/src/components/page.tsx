@@ -1,6 +1,7 @@
 import { Box, Container, Group, Stack, Text, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import { Visible } from './visible';
 
 interface Props {
   title: string;
@@ -16,7 +17,9 @@ export function Page({ title, description, actions, children }: Props): ReactNod
       <Stack gap="lg">
         <Group justify="space-between" align="flex-start">
           <Box flex="1 1 20rem" miw={0}>
-            <Title order={1}>{title}</Title>
+            <Title order={1}>
+              <Visible text={title} />
+            </Title>
             {description && (
               <Text component="div" c="dimmed" size="sm" mt={4}>
                 {description}

@@ -1,5 +1,6 @@
 import { Badge } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { labelOf } from './wording';
 
 const STATUSES_BY_COLOR = {
   green: ['completed', 'available'],
@@ -17,7 +18,7 @@ export function colorOf(status: string): string {
 export function StatusBadge({ status }: { status: string }): ReactNode {
   return (
     <Badge color={colorOf(status)} flex="none">
-      {status.charAt(0).toUpperCase() + status.slice(1).replaceAll('_', ' ')}
+      {labelOf(status)}
     </Badge>
   );
 }

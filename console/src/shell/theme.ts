@@ -1,5 +1,7 @@
 import { createTheme, DEFAULT_THEME, type CSSVariablesResolver } from '@mantine/core';
 
+const TITLED = { title: { fontWeight: 600, lineHeight: 1.3 } };
+
 export const theme = createTheme({
   fontFamily: '"Inter Variable", system-ui, sans-serif',
   fontFamilyMonospace: '"JetBrains Mono Variable", ui-monospace, monospace',
@@ -41,8 +43,15 @@ export const theme = createTheme({
   components: {
     Card: { defaultProps: { withBorder: true, padding: 'lg', radius: 'lg' } },
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },
-    Modal: { defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } } },
-    Drawer: { defaultProps: { position: 'right', closeButtonProps: { 'aria-label': 'Close' } } },
+    Alert: { defaultProps: { radius: 'lg' }, styles: { body: { minWidth: 0 } } },
+    Modal: {
+      defaultProps: { centered: true, radius: 'lg', padding: 'lg', closeButtonProps: { 'aria-label': 'Close' } },
+      styles: TITLED,
+    },
+    Drawer: {
+      defaultProps: { position: 'right', padding: 'lg', closeButtonProps: { 'aria-label': 'Close' } },
+      styles: TITLED,
+    },
   },
 });
 
