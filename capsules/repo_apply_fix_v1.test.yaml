@@ -29,7 +29,7 @@ results:
 tests:
   - name: applies the fix prompt as a change plan, behind the same review
     prompt: Send it as a change plan
-    answers: { repo_path: shop, fix_prompt: '# Fix it' }
+    answers: { fix_repo_path: shop, fix_prompt: '# Fix it' }
     decisions: { change.review: continue }
     expect:
       calls: [lookups.change, { step: change.apply, with: { change_plan: '# Fix it' } }, change.merge]

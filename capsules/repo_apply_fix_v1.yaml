@@ -10,7 +10,9 @@ patterns:
   - '^((please|ok|okay|now|yes),? )*(apply|send|run) (it|that|the fix( prompt)?)( on)?( as a change plan)?(,? please)?\W*$'
 
 intake_schema:
-  - { id: repo_path, title: Repository, prompt: Which repository?, remember: session }
+  # The prompt's own repository, even if the session has turned to another since.
+  - { id: fix_repo_path, title: Repository of the prompt, prompt: Which repository?, remember: session }
+  - { id: repo_path, title: Repository, ask: false, default: '${{ answers.fix_repo_path }}' }
   - { id: fix_prompt, title: Fix prompt, prompt: What is the fix prompt?, type: long_text, remember: session }
   - { id: change_plan, title: Plan, type: long_text, ask: false, default: '${{ answers.fix_prompt }}' }
 

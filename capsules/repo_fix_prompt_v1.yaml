@@ -37,6 +37,7 @@ steps:
 
 outputs:
   fix_prompt: ${{ steps.write.prompt }}
+  fix_repo_path: '${{ steps.write.prompt == null ? null : steps.write.repo_path }}'
   finding_ids: ${{ steps.write.finding_ids }}
   repo_path: ${{ steps.write.repo_path }}
   reply: "${{ steps.write.prompt == null ? 'No such finding is open, so there is nothing to fix.' : steps.write.prompt }}"
