@@ -44,6 +44,7 @@ const ModuleView = z
     title: z.string(),
     status: z.enum(MODULE_STATUSES),
     optional: z.boolean(),
+    selected: z.boolean().describe('It is among the `modules` to keep. Its condition can still skip it'),
     depends_on: z.array(z.string()),
     summary: z.string().nullable(),
   })

@@ -12,6 +12,7 @@ export interface ModuleOutline {
   title: string;
   status: ModuleStatus;
   optional: boolean;
+  selected: boolean;
   depends_on: string[];
   /** Its answers in words, once it has them all. */
   summary: string | null;
@@ -44,6 +45,7 @@ export function outlineModules(capsule: Capsule, wizard: Wizard, confirmed: Reco
       title,
       status: statusOf(),
       optional,
+      selected: wizard.selected.has(id),
       depends_on,
       summary: isAnswered ? summaryOf(module, wizard) : null,
     };

@@ -57,7 +57,8 @@ export class Wizard {
   /** What expressions read. A question with no answer reads as null. */
   readonly scope: { answers: JsonObject; vars: JsonObject; lookups: JsonObject; plan: JsonObject };
   readonly lookups: LookupSheet;
-  private readonly selected: ReadonlySet<string>;
+  /** The modules that are kept, whatever their conditions say. */
+  readonly selected: ReadonlySet<string>;
   private readonly unsettled = new Set<string>();
 
   constructor(private readonly request: WizardRequest) {
