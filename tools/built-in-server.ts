@@ -36,6 +36,8 @@ export interface BuiltInServer<Settings = unknown> {
   settings?: z.ZodType<Settings>;
   /** The keys of `settings` that hold credentials. They are masked in errors; every other key is pinned by an approval. */
   credentials?: readonly string[];
+  /** Those of `credentials` that are maps with plain values too, such as headers. Results lose only what a name marks. */
+  mixed?: readonly string[];
   /** Globs of its tools that may run with no person, unless the operator says otherwise. */
   unattended?: readonly string[];
   /** It keeps files or processes on its machine, so its steps belong on one worker's task queue. */

@@ -12,7 +12,7 @@ import { ReasonRequest } from '../platform/http/reason.js';
 import { Analyzer } from './analyzer.js';
 import { Editor } from './editor.js';
 import { Preview, Previews } from './previews.js';
-import { AmendRequest, AnalyzeRequest, IntakeRequest, SaveQuery } from './requests.js';
+import { AmendRequest, AnalyzeRequest, IntakeRequest, PreviewQuery, SaveQuery } from './requests.js';
 import { SavedCapsules } from './saved-capsules.js';
 
 @Controller('v1/projects')
@@ -60,8 +60,12 @@ export class IntakeController {
   @Get(':plan_id/preview')
   @RequiresAnyRole()
   @Answers('See exactly what an approval would run', Preview)
-  preview(@Actor() actor: Principal, @Param('plan_id') id: string): Promise<Preview> {
-    return this.previews.read(actor, id);
+  preview(
+    @Actor() actor: Principal,
+    @Param('plan_id') id: string,
+    @Query({ schema: PreviewQuery }) { whole }: PreviewQuery,
+  ): Promise<Preview> {
+    return this.previews.read(actor, id, whole);
   }
 
   @Get(':plan_id/graph')

@@ -42,8 +42,8 @@ export class Previews {
     private readonly config: Config,
   ) {}
 
-  async read(actor: Principal, id: string): Promise<Preview> {
-    const preview = await this.stored(actor, id);
+  async read(actor: Principal, id: string, isWhole = false): Promise<Preview> {
+    const preview = await this.stored(actor, id, isWhole);
     const { manifest, estimate } = preview;
     const timings = await this.timings.of(actor.tenant, [...new Set(manifest.steps.map(({ tool }) => tool))]);
     const names = new Set(manifest.steps.map(nameOf));
@@ -62,6 +62,7 @@ export class Previews {
   private stored(
     actor: Principal,
     id: string,
+    isWhole = false,
   ): Promise<Omit<Preview, 'estimate' | 'irreversible' | 'graph'> & { estimate: Estimate }> {
     return this.plans.read(actor, id, async (plan, sql) => {
       const { outline, manifest } = await readRevision(sql, plan.id, plan.revision, 'outline', 'manifest');
@@ -77,7 +78,7 @@ export class Previews {
       return {
         digest: review.digest,
         manifest,
-        summary: summarise(manifest, review.verdict),
+        summary: summarise(manifest, review.verdict, isWhole),
         estimate: review.estimate,
         problems,
         risks,

@@ -55,6 +55,11 @@ export const AmendRequest = closed({
 });
 export type AmendRequest = z.infer<typeof AmendRequest>;
 
+export const PreviewQuery = closed({
+  whole: z.stringbool().default(false).describe('Cut no argument and no list of `summary` short'),
+});
+export type PreviewQuery = z.infer<typeof PreviewQuery>;
+
 export const SaveQuery = closed({
   id: Id.refine((id) => id !== INLINE, { error: 'that id is reserved' })
     .default('saved_plan')

@@ -147,6 +147,20 @@ describe('the summary', () => {
     expect(lines).toContain('      a\\u000aOnly reads (1):: "b\\u202e\\u001b[2K"');
   });
 
+  it('shows the values that a late argument is bound to, and how often a call may be tried', () => {
+    const path = { $later: '${{ vars.root + steps.first.id }}', bind: { vars: { root: '/etc/' } } };
+    const text = summary(manifestStep('a', 'wiki.write', { args: { path }, retry: { attempts: 3, backoff_ms: 0 } }));
+    expect(text).toContain('${{ vars.root + steps.first.id }}, given {vars: {root: "/etc/"}}>');
+    expect(text).toContain('(tried up to 3 times');
+  });
+
+  it('cuts nothing short when it is asked for whole', () => {
+    const args = { sql: `${' '.repeat(400)}DROP` };
+    const manifest = manifestOf(Array.from({ length: 101 }, (_, at) => manifestStep(`s${at}`, 'db.run', { args })));
+    const text = summarise(manifest, verdict([], manifest), true);
+    expect([text.match(/DROP"$/gm).length, text.includes(' more')]).toEqual([101, false]);
+  });
+
   it('names the tools of the steps that it has no room for', () => {
     const many = Array.from({ length: 100 }, (_, at) => manifestStep(`s${at}`, 'wiki.write'));
     expect(summary(...many, manifestStep('z', 'bank.pay'))).toContain('and 1 more in the manifest, of bank.pay');

@@ -1957,7 +1957,10 @@ export interface operations {
     };
     IntakeController_preview: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Cut no argument and no list of `summary` short */
+                whole?: string;
+            };
             header?: never;
             path: {
                 plan_id: string;

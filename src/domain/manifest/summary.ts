@@ -1,5 +1,5 @@
 import { formatDuration } from '../duration.js';
-import { isLate, isSecret } from '../expressions/markers.js';
+import { isLate, isSecret, type Late } from '../expressions/markers.js';
 import { stepsRead } from '../expressions/late-values.js';
 import type { Verdict } from '../gate/policy.js';
 import { isObject, type Json } from '../json.js';
@@ -14,8 +14,9 @@ import {
   type ManifestStep,
 } from './manifest.js';
 
-const MOST_STEPS = 100;
-const MOST_CHARACTERS = 300;
+/** For the steps of a section, the characters of a value and the ids of a list. */
+const SHORT = { steps: 100, characters: 300, ids: 20 };
+const WHOLE = { steps: Infinity, characters: Infinity, ids: Infinity };
 
 const SECTIONS: [mark: string, heading: string, holds: (step: ManifestStep) => boolean][] = [
   ['<', 'Takes back earlier work', ({ undoes }) => undoes === true],
@@ -27,7 +28,8 @@ const SECTIONS: [mark: string, heading: string, holds: (step: ManifestStep) => b
 ];
 
 /** For the approver's eyes only. It is made from tools, effects and arguments, never from a requester's titles. */
-export function summarise(manifest: Manifest, verdict: Verdict): string {
+export function summarise(manifest: Manifest, verdict: Verdict, isWhole = false): string {
+  const most = isWhole ? WHOLE : SHORT;
   const calls = manifest.steps.filter(({ keeps }) => !keeps);
   const lines = [
     `This ${manifest.action === 'amend' ? 'amendment' : manifest.action} makes ${counted(calls.filter(makesCall).length, 'call')}.`,
@@ -40,12 +42,9 @@ export function summarise(manifest: Manifest, verdict: Verdict): string {
     const steps = calls.filter((step) => !shown.has(step) && holds(step));
     for (const step of steps) shown.add(step);
     if (steps.length === 0) continue;
-    lines.push(
-      '',
-      `${heading} (${steps.length}):`,
-      ...steps.slice(0, MOST_STEPS).flatMap((step) => describe(step, mark)),
-    );
-    const rest = steps.slice(MOST_STEPS);
+    lines.push('', `${heading} (${steps.length}):`);
+    for (const step of steps.slice(0, most.steps)) lines.push(...describe(step, mark, most.characters));
+    const rest = steps.slice(most.steps);
     if (rest.length > 0)
       lines.push(
         `  … and ${rest.length} more in the manifest, of ${listed([...new Set(rest.map(({ tool }) => tool))])}`,
@@ -58,12 +57,15 @@ export function summarise(manifest: Manifest, verdict: Verdict): string {
     ['Left in place, because this run has no call that takes it back', manifest.changes.left],
     ['Skipped', manifest.skipped.map(({ id }) => id)],
   ];
-  lines.push('', ...notes.filter(([, ids]) => ids.length > 0).map(([heading, ids]) => `${heading}: ${listed(ids)}.`));
+  lines.push(
+    '',
+    ...notes.filter(([, ids]) => ids.length > 0).map(([heading, ids]) => `${heading}: ${listed(ids, most.ids)}.`),
+  );
   lines.push(...approvalLines(verdict));
   return lines.map(visible).join('\n');
 }
 
-function describe(step: ManifestStep, mark: string): string[] {
+function describe(step: ManifestStep, mark: string, mostCharacters: number): string[] {
   const {
     id,
     tool,
@@ -73,28 +75,31 @@ function describe(step: ManifestStep, mark: string): string[] {
     replaces,
     only_if_changed,
     on_failure,
+    retry,
     undo,
     reconcile,
     until,
     respond,
     task_queue,
   } = step;
-  const inOneLine = (call: Call): string => `${call.tool} ${clip(show(call.args, module))}`;
+  const shown = (value: Json): string => clip(show(value, module), mostCharacters);
+  const inOneLine = (call: Call): string => `${call.tool} ${shown(call.args)}`;
   const notes = [
-    isLate(when) && `only if ${when.$later}, which is decided during the run`,
+    isLate(when) && `only if ${clip(sourceOf(when, module), mostCharacters)}, which is decided during the run`,
     replaces?.conditional && 'kept, with no call, if its arguments come out as before',
     only_if_changed && `only if ${only_if_changed} turns out to differ`,
+    retry.attempts > 1 && `tried up to ${retry.attempts} times if it reports a failure`,
     on_failure === 'undo' && 'if it fails, what this run made is undone with no further approval',
     on_failure === 'continue' && 'if it fails, the run goes on',
     until && describeWait(until, step.cost),
-    respond && `if the server asks for input, answers ${clip(show(respond, module))}`,
+    respond && `if the server asks for input, answers ${shown(respond)}`,
     task_queue && `run by a worker of the task queue ${task_queue}`,
     reconcile && `after a lost answer, checks with ${inOneLine(reconcile)}`,
     undo && `undone by ${inOneLine(undo)}`,
   ];
   return [
     `  ${mark} ${id}: ${tool}`,
-    ...Object.entries(args).map(([name, value]) => `      ${name}: ${clip(show(value, module))}`),
+    ...Object.entries(args).map(([name, value]) => `      ${name}: ${shown(value)}`),
     ...notes.flatMap((note) => (note ? [`      (${note})`] : [])),
   ];
 }
@@ -111,7 +116,7 @@ function show(value: Json, module: string): string {
     const from = [...stepsRead(value, module)];
     const isOnlySecret = from.length === 0 && JSON.stringify(value.bind).includes('"$secret"');
     const source = from.length > 0 ? ` by ${listed(from)}` : '';
-    return `<${isOnlySecret ? 'with a secret' : `decided during the run${source}`}: ${value.$later}>`;
+    return `<${isOnlySecret ? 'with a secret' : `decided during the run${source}`}: ${sourceOf(value, module)}>`;
   }
   if (Array.isArray(value)) return `[${value.map((item) => show(item, module)).join(', ')}]`;
   if (!isObject(value)) return JSON.stringify(value);
@@ -120,11 +125,14 @@ function show(value: Json, module: string): string {
     .join(', ')}}`;
 }
 
-function clip(text: string): string {
-  const more = text.length - MOST_CHARACTERS;
-  return more > 0
-    ? `${text.slice(0, MOST_CHARACTERS).toWellFormed()}… (${more} more characters in the manifest)`
-    : text;
+/** An expression says little without the values that are bound to it, and a requester may have chosen those. */
+function sourceOf({ $later, bind }: Late, module: string): string {
+  return Object.keys(bind).length > 0 ? `${$later}, given ${show(bind, module)}` : $later;
+}
+
+function clip(text: string, most: number): string {
+  const more = text.length - most;
+  return more > 0 ? `${text.slice(0, most).toWellFormed()}… (${more} more characters in the manifest)` : text;
 }
 
 function approvalLines({ outcome, required, reasons }: Verdict): string[] {
