@@ -321,7 +321,7 @@ describe('on Kubernetes', () => {
     await expect(call('deployment_status', { site, url })).rejects.toThrow('stopped making progress: Timed out.');
 
     const [{ metadata }] = await cluster.list('configmaps', 'crowded');
-    await cluster.kubectl(['scale', '-n', 'crowded', `deployment/${metadata.name}`, '--replicas=0']);
+    await cluster.kubectl(['scale', '-n', 'crowded', `deployment/${metadata.name}`, '--replicas=2']);
     await expect(call('deploy', { site, title: 'x' })).rejects.toThrow(/conflict.*replicas/);
     await cluster.kubectl(['label', '-n', 'crowded', 'configmap', metadata.name, 'app.kubernetes.io/managed-by-']);
     await expect(call('deploy', { site, title: 'x' })).rejects.toThrow("exists, and is not this site's");

@@ -40,7 +40,7 @@ export class Kubectl {
   /** For reviews, which the cluster answers and does not store. */
   async ask<T>(reviews: object[], shape: z.ZodType<T>): Promise<T[]> {
     // kubectl prints one document for each, and YAML has a mark between them.
-    const printed = await this.run(['create', '--filename=-', '--validate=false', '--output=yaml'], list(reviews));
+    const printed = await this.run(['create', '--filename=-', '--validate=false', '--output=yaml'], reviews);
     const { parseAllDocuments } = await import('yaml');
     return parseAllDocuments(printed).map((document) => shape.parse(document.toJS()));
   }
@@ -48,7 +48,7 @@ export class Kubectl {
   /** Never by force: a field that someone else has set since is a conflict, and stays theirs. */
   async apply(objects: object[], { dryRun = false } = {}): Promise<void> {
     const options = ['--server-side', '--field-manager=launchgate', '--validate=strict'];
-    await this.run(['apply', ...options, ...(dryRun ? ['--dry-run=server'] : []), '--filename=-'], list(objects));
+    await this.run(['apply', ...options, ...(dryRun ? ['--dry-run=server'] : []), '--filename=-'], objects);
   }
 
   /** This very object, and not one that has taken its name since. */
@@ -60,16 +60,17 @@ export class Kubectl {
       preconditions: { uid },
       propagationPolicy: 'Background',
     };
-    await this.run(['delete', `--raw=${group}/namespaces/${this.namespace}/${resource}/${name}`, '-f', '-'], options);
+    await this.run(['delete', `--raw=${group}/namespaces/${this.namespace}/${resource}/${name}`, '-f', '-'], [options]);
   }
 
-  private async run(args: string[], input?: object): Promise<string> {
+  private async run(args: string[], input: object[] = []): Promise<string> {
     const { kubectl, kubeconfig, context } = this.cluster;
     const where = [`--kubeconfig=${kubeconfig}`, `--context=${context}`, `--namespace=${this.namespace}`];
     const how = [`--cache-dir=${this.cacheFolder}`, `--request-timeout=${REQUEST_TIMEOUT}`];
     try {
       return await runProgram(kubectl, [...args, ...where, ...how], {
-        input: input && JSON.stringify(input),
+        // Not as one List, which kubectl would validate by itself instead of leaving that to the server.
+        input: input.map((each) => JSON.stringify(each)).join('\n'),
         // A person's aliases and default flags.
         env: { KUBERC: 'off' },
         timeoutMs: TIMEOUT_MS,
@@ -83,8 +84,6 @@ export class Kubectl {
     }
   }
 }
-
-const list = (items: object[]): object => ({ apiVersion: 'v1', kind: 'List', items });
 
 function objectsIn(printed: string): unknown[] {
   if (printed.trim() === '') return [];
