@@ -1,11 +1,23 @@
-import { Anchor, Card, Stack } from '@mantine/core';
 import { Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import type { Schemas } from '../../api/client';
 import { useInbox } from '../../api/use-inbox';
 import { Empty } from '../../components/empty';
 import { Listed } from '../../components/loaded';
 import { Page } from '../../components/page';
+import { PlanRows } from '../../components/plan-rows';
+import { Section } from '../../components/section';
+
+type Need = Schemas['InboxItem']['waits_for'][number];
+
+/** The most pressing first. */
+const HEADINGS: Record<Need, string> = {
+  resolution: 'A step needs your decision',
+  resume: 'Interrupted',
+  confirmation: 'A step asks you',
+  approval: 'To approve',
+  answers: 'To finish',
+};
 
 export function InboxPage(): ReactNode {
   const empty = (
@@ -16,17 +28,18 @@ export function InboxPage(): ReactNode {
   return (
     <Page title="Inbox" description="What waits for you.">
       <Listed list={useInbox()} empty={empty}>
-        {(plans) => (
-          <Stack gap="xs">
-            {plans.map(({ plan_id, objective }) => (
-              <Card key={plan_id}>
-                <Anchor component={Link} to={`/plans/${plan_id}`}>
-                  {objective}
-                </Anchor>
-              </Card>
-            ))}
-          </Stack>
-        )}
+        {(items) =>
+          Object.entries(HEADINGS).map(([need, heading]) => {
+            const plans = items.filter(({ waits_for }) => waits_for.includes(need as Need));
+            return (
+              plans.length > 0 && (
+                <Section key={need} title={heading}>
+                  <PlanRows plans={plans} />
+                </Section>
+              )
+            );
+          })
+        }
       </Listed>
     </Page>
   );

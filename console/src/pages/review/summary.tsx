@@ -1,0 +1,115 @@
+import { Badge, Box, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Plan, Preview } from '../../api/client';
+import { Fold } from '../../components/fold';
+import { Paged } from '../../components/paged';
+import { ROW, Rows } from '../../components/rows';
+import { Section } from '../../components/section';
+import { Time } from '../../components/time';
+import { Visible } from '../../components/visible';
+import { counted, durationOf } from '../../components/wording';
+import { EffectBadge, effectOf, EFFECTS, type Call, type Effect } from './effects';
+import classes from './review.module.css';
+
+const ACTIONS = { launch: 'plan', amend: 'amendment', undo: 'undo' };
+const CHANGES = [
+  ['run', 'Runs', 'blue'],
+  ['keep', 'Kept as it is', 'gray'],
+  ['undo', 'Taken back', 'orange'],
+  ['left', 'Left in place', 'red'],
+] as const;
+
+/** Names every tool that is called, however long the list of calls is. */
+export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): ReactNode {
+  const { manifest, estimate, irreversible, changes } = preview;
+  const calls = manifest.steps.filter(({ keeps }) => !keeps);
+  const byEffect = Map.groupBy(calls, effectOf);
+  const final = new Set(irreversible);
+  const { cost: ceiling } = plan.budget.limit;
+  const figures = {
+    Calls: estimate.steps.toLocaleString('en'),
+    'Cannot be undone': final.size > 0 ? final.size.toLocaleString('en') : 'None',
+    [estimate.tokens > 0 ? `Cost, and ${counted(estimate.tokens, 'token')}` : 'Cost']:
+      `${estimate.cost}${ceiling === undefined ? '' : ` of ${ceiling}`}`,
+    Time:
+      estimate.duration_s === null
+        ? 'Not yet timed'
+        : `${estimate.untimed_tools.length > 0 ? 'Over' : 'About'} ${durationOf(estimate.duration_s * 1000)}`,
+  };
+  return (
+    <>
+      <Section title={`What this ${ACTIONS[manifest.action]} does`}>
+        <Rows>
+          <dl className={classes.figures}>
+            {Object.entries(figures).map(([name, figure]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{figure}</dd>
+              </div>
+            ))}
+          </dl>
+          {(Object.keys(EFFECTS) as Effect[]).map((effect) => (
+            <Names key={effect} mark={<EffectBadge effect={effect} />} names={toolsOf(byEffect.get(effect) ?? [])} />
+          ))}
+          <Names
+            mark={<Badge color="red">Cannot be undone</Badge>}
+            names={toolsOf(calls.filter(({ id }) => final.has(id)))}
+          />
+          {manifest.modules.map(
+            ({ id, not_before }) =>
+              not_before && (
+                <div key={id} className={ROW}>
+                  <span>
+                    {id}, and what depends on it, starts no earlier than <Time at={not_before} exact />.
+                  </span>
+                </div>
+              ),
+          )}
+          <Fold summary="The summary as plain text">
+            <Box ff="monospace" fz="xs">
+              <Visible text={preview.summary} multiline />
+            </Box>
+          </Fold>
+        </Rows>
+      </Section>
+      {manifest.action !== 'launch' && Object.values(changes).some((ids) => ids.length > 0) && (
+        <Section title="What happens to earlier work">
+          <Rows>
+            {CHANGES.map(([change, label, color]) => (
+              <Names key={change} mark={<Badge color={color}>{label}</Badge>} names={changes[change]} />
+            ))}
+          </Rows>
+          {changes.left.length > 0 && (
+            <Text size="xs" c="dimmed">
+              What is left in place stays as it is: this run has no call that takes it back.
+            </Text>
+          )}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function toolsOf(calls: readonly Call[]): string[] {
+  return [...Map.groupBy(calls, ({ tool }) => tool)].map(([tool, { length }]) =>
+    length > 1 ? `${tool} ×${length}` : tool,
+  );
+}
+
+function Names({ mark, names }: { mark: ReactNode; names: readonly string[] }): ReactNode {
+  if (names.length === 0) return null;
+  return (
+    <div className={classes.effect}>
+      {mark}
+      <Stack gap={0} align="flex-start">
+        <Paged items={names} size={40}>
+          {(shown) => (
+            <Text ff="monospace" size="xs" lh="1.25rem">
+              <Visible text={shown.join(', ')} />
+            </Text>
+          )}
+        </Paged>
+      </Stack>
+    </div>
+  );
+}
