@@ -2,6 +2,7 @@ import { InMemoryTransport, type Transport } from '@modelcontextprotocol/client'
 import type { z } from 'zod';
 import { checkShape, fieldErrors } from '../domain/faults.js';
 import { isObject, mapValues, walk, type Json, type JsonObject } from '../domain/json.js';
+import type { ServerConfig } from '../platform/config/server.js';
 import type { Variables } from '../platform/config/variables.js';
 import { Credentials } from './credentials.js';
 import type { Endpoint } from './endpoint.js';
@@ -11,6 +12,7 @@ export interface InProcessServer<Settings = unknown> {
   name: string;
   settings?: z.ZodType<Settings>;
   credentials?: readonly string[];
+  mixed?: readonly string[];
   unattended?: readonly string[];
   keepsHostState?: boolean;
   createServer(settings: Settings): { connect(transport: Transport): Promise<void> };
@@ -24,7 +26,7 @@ export function needsSettings({ settings }: InProcessServer): boolean {
 /** Reads the server's credentials afresh. */
 export async function builtInEndpoint(
   server: InProcessServer,
-  written: JsonObject,
+  { settings: written = {}, credentials: declared }: ServerConfig,
   variables: Variables,
 ): Promise<Endpoint> {
   const { filled, settings } = await readSettings(server, written, variables);
@@ -33,9 +35,12 @@ export async function builtInEndpoint(
 
   const isCredential = ([key]: [string, Json]): boolean => server.credentials?.includes(key) ?? false;
   const pinned = Object.entries(filled).filter((entry) => !isCredential(entry));
-  const credentials = new Credentials();
-  for (const [, value] of Object.entries(filled).filter(isCredential)) {
-    for (const text of textsIn(value)) credentials.add(text);
+  const credentials = new Credentials(declared);
+  for (const [key, value] of Object.entries(filled).filter(isCredential)) {
+    if (server.mixed?.includes(key) && isObject(value)) {
+      for (const [name, item] of Object.entries(value))
+        for (const text of textsIn(item)) credentials.addNamed(name, text);
+    } else for (const text of textsIn(value)) credentials.add(text);
   }
   return {
     ways: [{ kind: 'built_in', mode: 'legacy', transport: () => transport }],

@@ -2,14 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   isInputRequiredResult,
   isSpecType,
-  ProtocolError,
   type CallToolResult,
   type ElicitResult,
   type InputRequiredResult,
 } from '@modelcontextprotocol/client';
 import { explain } from './explain.js';
-import { STREAM_ENDED } from './http-transport.js';
 import type { OpenCall } from './input-requests.js';
+import { isServersAnswer } from './read-reply.js';
 
 const MOST_ROUNDS = 20;
 /** A round that asks for nothing is a server's way of saying "not yet". */
@@ -37,7 +36,7 @@ export async function callInRounds(
     if (replies.length === 0) await sleep(EMPTY_ROUND_MS);
     const inputResponses = replies.length > 0 ? Object.fromEntries(replies) : undefined;
     reply = await send({ inputResponses, requestState }).catch((cause: unknown) => {
-      if (cause instanceof ProtocolError && cause.data !== STREAM_ENDED) throw cause;
+      if (isServersAnswer(cause)) throw cause;
       throw new Error(`after asking for input: ${explain(cause)}`);
     });
   }

@@ -66,7 +66,9 @@ function processEndpoint(
   for (const [name, value] of entries) credentials.addNamed(name, value);
   credentials.addArguments(args);
   const transport = (): Transport => new StdioTransport({ command, args, cwd, env: Object.fromEntries(entries) });
-  return { ways: streamWays('stdio', transport, server), address: [command, ...args], credentials };
+  // A relative path means another thing in another folder. As written, because each machine may resolve it otherwise.
+  const address = server.cwd === undefined ? [command, ...args] : { cwd: server.cwd, command: [command, ...args] };
+  return { ways: streamWays('stdio', transport, server), address, credentials };
 }
 
 function remoteEndpoint(server: ServerConfig, variables: Variables, credentials: Credentials): Endpoint {

@@ -63,11 +63,19 @@ function readReply(reply: CallToolResult, tool: Tool): Outcome {
   return unusable('invalid_result', `the result does not fit the tool's output schema: ${faults.join('; ')}`);
 }
 
+/**
+ * Whether the server itself said that the call failed. A bridge to another server passes on the SDK's "timed out" and
+ * "connection closed" as errors of its own, and the tool behind it may have run.
+ */
+export function isServersAnswer(error: unknown): error is ProtocolError {
+  if (!(error instanceof ProtocolError) || error.data === STREAM_ENDED) return false;
+  const code: number = error.code;
+  return code !== -32001 && !(code === -32000 && /connection closed/i.test(error.message));
+}
+
 /** Whatever is not known to be an answer, or known never to have been sent, is a lost answer. */
 export function outcomeOfError(error: unknown): Outcome {
-  if (error instanceof ProtocolError && error.data !== STREAM_ENDED) {
-    return { kind: 'error', error: { code: 'tool_error', message: error.message } };
-  }
+  if (isServersAnswer(error)) return { kind: 'error', error: { code: 'tool_error', message: error.message } };
   if (
     error instanceof SdkError &&
     [SdkErrorCode.InvalidResult, SdkErrorCode.UnsupportedResultType].includes(error.code)

@@ -113,7 +113,7 @@ export class ServerLink {
     const { settings, inProcess } = this.server;
     const variables = this.config.variables();
     const endpoint: Endpoint = inProcess
-      ? await builtInEndpoint(inProcess, settings.settings ?? {}, variables)
+      ? await builtInEndpoint(inProcess, settings, variables)
       : configuredEndpoint(settings, variables, this.config.folder);
     let refusal: string | undefined;
     for (const way of endpoint.ways) {

@@ -12,6 +12,7 @@ export function httpServer(): BuiltInServer<HttpSettings> {
     name: 'http',
     settings: HttpSettings,
     credentials: ['auth', 'headers'],
+    mixed: ['auth', 'headers'],
     createServer: (settings) => serverWith('http', Object.entries(settings.tools).map(toolOf), () => settings),
   };
 }

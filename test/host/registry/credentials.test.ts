@@ -3,8 +3,10 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, jest } from '@jest/globals';
+import { httpServer } from '../../../tools/http/server.js';
 import { PEER } from '../../support/mcp-peer.js';
 import { node } from '../../support/real-servers.js';
+import { startScriptedApi } from '../../support/scripted-api.js';
 import { atEnd, until } from '../scratch.js';
 import { registryOf, startPeer } from './reach.js';
 
@@ -42,6 +44,27 @@ describe("a server's credentials", () => {
       '[secret]',
       '[secret]',
     ]);
+  });
+
+  it("leave a declared API's user name and plain headers in its results", async () => {
+    const api = await startScriptedApi();
+    atEnd(api.stop);
+    const settings = {
+      base_url: api.url,
+      auth: { username: 'deploy-bot', password: 'its-password' },
+      headers: { 'X-Api-Version': '2022-11-28', 'X-Api-Key': 'named-secret', 'X-Odd': 'declared-secret' },
+      tools: { read: { method: 'GET', path: '/it', answer_headers: ['said'] } },
+    };
+    api.script('/it', [200, { said: '/deploy-bot/2022-11-28 its-password named-secret declared-secret' }]);
+    const { connect } = registryOf({ built_in: 'http', settings, credentials: ['X-Odd'] }, { builtIn: [httpServer()] });
+    const { payload } = await (await connect())('read', {}, { meta: { 'launchgate/tenant': 'default' } });
+    expect(payload.headers.said).toBe('/deploy-bot/2022-11-28 [secret] [secret] [secret]');
+  });
+
+  it('are not pinned, where the folder that its process starts in is', async () => {
+    const hashOf = async (more) => (await registryOf({ ...node(PEER, 'old'), ...more }).reach()).tools.get('echo').hash;
+    const [plain, rotated, moved] = await Promise.all([{}, { env: { TOKEN: 'new' } }, { cwd: '..' }].map(hashOf));
+    expect([rotated === plain, moved === plain]).toEqual([true, false]);
   });
 
   it.each(['http', 'ws'])('are read from their file again on a live reconnect, over %s', async (scheme) => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { ProtocolError } from '@modelcontextprotocol/server';
 import { PEER } from '../../support/mcp-peer.js';
 import { node, startEverything } from '../../support/real-servers.js';
 import { atEnd, until } from '../scratch.js';
@@ -110,6 +111,17 @@ describe('"never sent" and "no answer"', () => {
       why: expect.stringContaining(`HTTP ${status}`),
       ...(kind === 'unsent' && { retryAfterMs: 7000 }),
     });
+  });
+
+  it.concurrent.each([
+    [-32001, 'Request timed out', 'lost'],
+    [-32000, 'Connection closed', 'lost'],
+    [-32000, 'No such invoice', 'error'],
+  ])('the error %d "%s", as a bridge passes it on, is %s', async (code, message, kind) => {
+    const peer = await startPeer();
+    const call = await registryOf({ url: peer.ws }).connect();
+    peer.onCall = () => Promise.reject(new ProtocolError(code, message));
+    expect([(await call('echo')).kind, peer.calls.length]).toEqual([kind, 1]);
   });
 
   it.concurrent('a call that was turned away after its tool had asked for input is lost', async () => {
