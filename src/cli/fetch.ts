@@ -64,7 +64,8 @@ export function revealCommand(): Command {
         const revealed = await answerOf(
           launchgate.http.POST('/v1/projects/{plan_id}/secrets/{reference}/reveal', { params }),
         );
-        say(block(revealed.value, ''));
+        // A program needs the very characters, and a terminal must not act on them.
+        say(typeof revealed.value === 'string' && !process.stdout.isTTY ? revealed.value : block(revealed.value, ''));
         result(revealed);
       }),
     );

@@ -31,7 +31,9 @@ export function newCommand(): Command {
           ...(isObject(definition) && { definition }),
           ...(await answersOf(flags)),
         };
-        return carryOn(remote, await remote.launchgate.analyze(body, { idempotencyKey }), flags);
+        const plan = await remote.launchgate.analyze(body, { idempotencyKey });
+        // A key that is used again gives the plan as it is now, which may be someone's amendment or undo.
+        return carryOn(remote, plan, { ...flags, approve: flags.approve && !plan.run });
       }),
     );
 }

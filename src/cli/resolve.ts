@@ -1,6 +1,7 @@
 import { Argument, InvalidArgumentError, type Command } from 'commander';
 import type { BodyOf } from '../client/index.js';
 import { stepLine, stepQuestionText } from './remote/describe.js';
+import { EXIT } from './remote/exit-codes.js';
 import { carryOn, withWaitOption, type FlowFlags } from './remote/flow.js';
 import { planArgument, remoteCommand, remotely } from './remote/remote-command.js';
 
@@ -32,11 +33,18 @@ export function resolveCommand(): Command {
         async (remote, id: string, stepId: string, action: Action | undefined, { output, reason, ...flags }: Flags) => {
           const { launchgate, say, canAsk } = remote;
           if (action) return carryOn(remote, await launchgate.resolve(id, stepId, { action, output, reason }), flags);
-          if (!canAsk) throw new Error(`Say what to do: ${ACTIONS.join(', ')}.`);
-          const step = await launchgate.step(id, stepId);
+          const [before, step] = await Promise.all([launchgate.plan(id), launchgate.step(id, stepId)]);
+          const actions = before.allowed.resolutions[step.id] ?? [];
+          if (actions.length === 0)
+            throw new Error(
+              step.needs_person
+                ? `It takes an ${step.status === 'waiting' ? 'approver' : 'operator'} to decide about this step.`
+                : `This step waits for nobody: its status is ${step.status}.`,
+            );
+          if (!canAsk) throw new Error(`Say what to do: ${actions.join(', ')}.`);
           say([stepLine(step), stepQuestionText(step)].join('\n'));
-          const plan = await (await import('./remote/decide-step.js')).decideStep(launchgate, id, step, reason);
-          return plan && carryOn(remote, plan, flags);
+          const plan = await (await import('./remote/decide-step.js')).decideStep(launchgate, before, step, reason);
+          return plan ? carryOn(remote, plan, flags) : EXIT.needsPerson;
         },
       ),
     );

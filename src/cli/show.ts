@@ -38,7 +38,8 @@ async function showPlan(remote: Remote, id: string): Promise<void> {
   const { launchgate, say } = remote;
   const plan = await launchgate.plan(id);
   say(headOf(plan));
-  if (plan.status === 'review') say(previewText(await launchgate.preview(id), plan));
+  const preview = plan.status === 'review' ? await launchgate.preview(id, { whole: true }) : undefined;
+  if (preview) say(previewText(preview, plan));
   else if (plan.status !== 'intake') {
     const lines = plan.steps.flatMap((step) => [
       stepLine(step),
@@ -46,7 +47,7 @@ async function showPlan(remote: Remote, id: string): Promise<void> {
     ]);
     say(section('Steps', lines).join('\n'));
   }
-  await conclude(remote, plan);
+  await conclude(remote, plan, preview?.digest);
 }
 
 async function showStep({ launchgate, say, result }: Remote, id: string, stepId: string): Promise<void> {

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { headOf } from './remote/describe.js';
+import type { Plan } from '../client/index.js';
+import { headOf, isBlocked } from './remote/describe.js';
 import { conclude } from './remote/flow.js';
-import { LiveRun } from './remote/live.js';
+import { isMoving, LiveRun } from './remote/live.js';
 import { planArgument, remoteCommand, remotely } from './remote/remote-command.js';
 
 export function watchCommand(): Command {
@@ -12,10 +13,12 @@ export function watchCommand(): Command {
       remotely(async (remote, id: string, { toTheEnd }: { toTheEnd?: boolean }) => {
         const plan = await remote.launchgate.plan(id);
         remote.say(`${headOf(plan)}\n`);
-        return conclude(
-          remote,
-          await new LiveRun(remote).follow(plan, toTheEnd ? ['intake', 'review', 'needs_attention'] : ['review']),
-        );
+        const goesOn = (now: Plan): boolean =>
+          isMoving(now) ||
+          (toTheEnd
+            ? ['intake', 'review', 'needs_attention'].includes(now.status)
+            : now.status === 'review' && !isBlocked(now));
+        return conclude(remote, await new LiveRun(remote).follow(plan, goesOn));
       }),
     );
 }

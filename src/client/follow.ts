@@ -7,20 +7,30 @@ const RECONNECT_MS = 1000;
 
 export type OpenStream = (lastId: string | undefined, signal: AbortSignal) => Promise<ReadableStream<Uint8Array>>;
 
+export interface Following {
+  signal?: AbortSignal;
+  /** How long a broken stream is tried again, before the last error is thrown. Default: for ever. */
+  patienceMs?: number;
+}
+
 /**
  * A stream's messages, in batches as they arrive, until the signal aborts. A stream that breaks is opened again where
  * it left off. The first opening, and a refusal of a later one, throw.
  */
-export async function* followStream(open: OpenStream, signal?: AbortSignal): AsyncGenerator<EventSourceMessage[]> {
+export async function* followStream(
+  open: OpenStream,
+  { signal, patienceMs = Infinity }: Following,
+): AsyncGenerator<EventSourceMessage[]> {
   const left = new AbortController();
   const ended = signal ? AbortSignal.any([signal, left.signal]) : left.signal;
   let lastId: string | undefined;
   let hasOpened = false;
+  let brokenAt: number | undefined;
   try {
     while (!ended.aborted) {
       try {
         const stream = await open(lastId, ended);
-        hasOpened = true;
+        [hasOpened, brokenAt] = [true, undefined];
         for await (const batch of batchesOf(stream)) {
           const problem = batch.find(({ event }) => event === 'problem');
           const messages = batch.filter((message) => message !== problem);
@@ -30,8 +40,10 @@ export async function* followStream(open: OpenStream, signal?: AbortSignal): Asy
         }
       } catch (error) {
         const isFinal = !hasOpened || (error instanceof Refused && error.status < 500 && error.status !== 429);
-        if (isFinal && !ended.aborted) throw error;
+        const isOverdue = brokenAt !== undefined && Date.now() - brokenAt >= patienceMs;
+        if ((isFinal || isOverdue) && !ended.aborted) throw error;
       }
+      brokenAt ??= Date.now();
       await pause(RECONNECT_MS, ended);
     }
   } finally {

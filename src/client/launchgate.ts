@@ -1,5 +1,5 @@
 import createClient, { type Client } from 'openapi-fetch';
-import { followStream } from './follow.js';
+import { followStream, type Following } from './follow.js';
 import { send } from './send.js';
 import type { BodyOf, Page, paths, Plan, PlanEvent, PlanSummary, Preview, QueryOf, Schemas, Step } from './types.js';
 
@@ -10,10 +10,6 @@ export interface LaunchgateOptions {
   key: string;
   /** Gives up every other role of the key, for all requests of this client. */
   role?: Schemas['Me']['roles'][number];
-}
-
-interface Following {
-  signal?: AbortSignal;
 }
 
 /** The answer of a request made through `Launchgate.http`, which throws on anything but a success. */
@@ -65,8 +61,10 @@ export class Launchgate {
     return answerOf(this.http.GET('/v1/projects/{plan_id}/steps/{step_id}', { params }));
   }
 
-  preview(planId: string): Promise<Preview> {
-    return answerOf(this.http.GET('/v1/projects/{plan_id}/preview', ofPlan(planId)));
+  /** Ask for it `whole` where a person approves on the strength of its `summary`. */
+  preview(plan_id: string, { whole = false } = {}): Promise<Preview> {
+    const params = { path: { plan_id }, query: { ...(whole && { whole: 'true' }) } };
+    return answerOf(this.http.GET('/v1/projects/{plan_id}/preview', { params }));
   }
 
   /** `digest` is that of the preview which the approver has seen. */
@@ -104,8 +102,11 @@ export class Launchgate {
   }
 
   /** The plan's events after the seq `after`, in order and with no gap, until the signal aborts or the loop is left. */
-  async *events(planId: string, { after = 0, signal }: Following & { after?: number } = {}): AsyncGenerator<PlanEvent> {
-    for await (const batch of this.follow(planId, after, signal)) {
+  async *events(
+    planId: string,
+    { after = 0, ...following }: Following & { after?: number } = {},
+  ): AsyncGenerator<PlanEvent> {
+    for await (const batch of this.follow(planId, after, following)) {
       // Progress notices are no events, and have no id.
       for (const { id, data } of batch) if (id) yield JSON.parse(data) as PlanEvent;
     }
@@ -115,16 +116,19 @@ export class Launchgate {
    * The plan now, and again whenever it has changed; with `progress`, also when a running step reports some.
    * A slow reader gets the latest, not each in between.
    */
-  async *watch(planId: string, { signal, progress }: Following & { progress?: boolean } = {}): AsyncGenerator<Plan> {
+  async *watch(
+    planId: string,
+    { progress, ...following }: Following & { progress?: boolean } = {},
+  ): AsyncGenerator<Plan> {
     const first = await this.plan(planId);
     yield first;
-    for await (const _ of this.follow(planId, first.event_seq, signal, progress)) yield await this.plan(planId);
+    for await (const _ of this.follow(planId, first.event_seq, following, progress)) yield await this.plan(planId);
   }
 
   private follow(
     plan_id: string,
     after: number,
-    signal?: AbortSignal,
+    following: Following,
     progress = false,
   ): ReturnType<typeof followStream> {
     return followStream(async (lastId, ended) => {
@@ -134,6 +138,6 @@ export class Launchgate {
       };
       const options = { params, headers: { accept: 'text/event-stream' }, parseAs: 'stream', signal: ended } as const;
       return (await answerOf(this.http.GET('/v1/projects/{plan_id}/events', options))) as ReadableStream<Uint8Array>;
-    }, signal);
+    }, following);
   }
 }

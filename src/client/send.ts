@@ -2,6 +2,8 @@ import { pause } from './pause.js';
 import { errorOf, Unreachable } from './problem.js';
 
 const MOST_TRIES = 4;
+/** A proxy's maintenance page may ask for hours. */
+const LONGEST_PAUSE_MS = 60_000;
 
 /** Resolves only with a success. A request is sent again only where that cannot repeat a change. */
 export async function send(request: Request): Promise<Response> {
@@ -14,8 +16,8 @@ export async function send(request: Request): Promise<Response> {
     // The rate limit is checked before anything is done.
     const mayRepeat = status === 429 || (isSafe && [502, 503, 504].includes(status));
     const error = reply instanceof Response ? await errorOf(reply) : reply;
-    if (!mayRepeat || tries === MOST_TRIES) throw error;
     const askedMs = reply instanceof Response ? Number(reply.headers.get('retry-after')) * 1000 : 0;
+    if (!mayRepeat || tries === MOST_TRIES || askedMs > LONGEST_PAUSE_MS) throw error;
     await pause(askedMs || 100 * 2 ** tries, request.signal);
   }
 }

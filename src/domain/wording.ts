@@ -27,10 +27,11 @@ export function labelOf(id: string): string {
   return id.charAt(0).toUpperCase() + id.slice(1).replaceAll('_', ' ');
 }
 
-/** One line that shows control and direction characters, so that text cannot forge or hide a line. */
+/** One line that shows control, direction and unseen characters, so that text can forge or hide nothing. */
 export function visible(text: string): string {
+  // The joiners and the two selectors are part of how emoji, Persian and Indic scripts are written.
   return text.replace(
-    /[\p{Cc}\u2028\u2029\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    /(?!\u200c|\u200d|\ufe0e|\ufe0f)[\p{Cc}\u2028\u2029\p{Default_Ignorable_Code_Point}]/gu,
+    (character) => character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
 }

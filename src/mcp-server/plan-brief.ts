@@ -31,11 +31,10 @@ export const PlanBrief = z.object({
 
 const NEXT: Record<PlanStatus, (plan: Plan) => string> = {
   intake: () => 'Answer the open questions with answer_questions. Ask the person for what you do not know.',
-  review: ({ problems, approval, url }) => {
-    if (approval.denied) return `Policy denies this plan: ${approval.reasons.join('; ')}`;
-    if (problems.length > 0) return 'Nobody can approve this plan until its problems are mended.';
-    return `Nothing has run, and you cannot approve it. Give a person this link, then call follow_run: ${url}`;
-  },
+  review: ({ allowed: { approval_refusal: refusal }, url }) =>
+    refusal
+      ? `Nobody can approve it as it is. ${refusal.message}`
+      : `Nothing has run, and you cannot approve it. Give a person this link, then call follow_run: ${url}`,
   approved: () => 'It is about to run. Call follow_run.',
   executing: () => 'It is running. Call follow_run.',
   needs_attention: ({ url }) => `A step waits for a person. Do not submit it again. Give them this link: ${url}`,

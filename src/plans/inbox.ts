@@ -24,7 +24,7 @@ const WAITS_FOR = `array_remove(ARRAY[
   CASE WHEN $5 AND plan.status = 'intake' AND plan.requester = $2 THEN 'answers' END,
   CASE WHEN $6 AND plan.status = 'review' AND NOT plan.editors && $8
     AND NOT EXISTS (SELECT FROM json_array_elements(plan.approvals) given WHERE given ->> 'subject' = $2) THEN 'approval' END,
-  CASE WHEN $6 AND ${hasStepsIn(QUESTIONING)} THEN 'confirmation' END,
+  CASE WHEN $6 AND NOT plan.editors && $8 AND ${hasStepsIn(QUESTIONING)} THEN 'confirmation' END,
   CASE WHEN $7 AND ${hasStepsIn(HELD.filter((state) => !QUESTIONING.includes(state)))} THEN 'resolution' END,
   CASE WHEN $7 AND run.state = 'interrupted' THEN 'resume' END], NULL)`;
 

@@ -101,14 +101,34 @@ describe('in a terminal', () => {
 
   it.concurrent('puts a failure and a confirm to the person who follows the run', async () => {
     const confirm = { id: 'read', confirm: { prompt: 'Send this?', show: '${{ steps.a.id }}' } };
-    const plan = await system.api.analyze(inline(step('a', 'make', { name: 'draft', script: ['error'] }), confirm));
+    const args = { name: 'draft', script: ['error'], note: `${'.'.repeat(400)}the end` };
+    const plan = await system.api.analyze(inline(step('a', 'make', args), confirm));
     const terminal = inTerminal(['approve', plan.url]);
+    await terminal.on('the end"');
     await terminal.on('What now?', down, enter);
     await terminal.on('cannot make');
     await terminal.on('What about main.a?', down, enter);
     await terminal.on('│ w-draft');
     await terminal.on('What about main.read?', down, enter);
     expect([await terminal.exited, (await system.api.read(plan)).status]).toEqual([0, 'completed']);
+  });
+
+  it.concurrent('offers a requester no approval, and puts each waiting step to an approver once', async () => {
+    const asks = ['a', 'b'].map((id) => ({ id, needs: [], confirm: { prompt: 'Go on?' } }));
+    const rae = await system.api.as('rae', ['requester']);
+    const plan = await rae.analyze(inline(...asks));
+    const own = inTerminal(['answer', plan.plan_id], envOf(rae));
+    await own.on('Withdraw it', enter);
+    expect([await own.exited, own.text.includes('Approve it')]).toEqual([4, false]);
+
+    await system.api.approve(plan);
+    await system.api.when(plan, ({ steps }) => steps.every(({ needs_person }) => needs_person));
+    const { digest } = await system.api.read(plan);
+    const terminal = inTerminal(['approve', plan.plan_id, '--digest', digest]);
+    await terminal.on('What about main.a?', enter);
+    await terminal.on('What about main.b?', down, enter);
+    expect(await terminal.exited).toBe(5);
+    expect((await system.api.read(plan)).steps.map(({ status }) => status)).toEqual(['waiting', 'completed']);
   });
 });
 
@@ -151,7 +171,10 @@ describe('in a script', () => {
     const { json: plan } = await cli([...args, '--json'], { input: '{"name": "first"}' });
     expect((await cli(args, { input: '{"name": "first"}' })).code).toBe(0);
     expect((await cli(['amend', plan.plan_id, '-a', 'name=a=b', '--approve'])).code).toBe(0);
-    expect((await cli(['undo', plan.plan_id, '--approve', '--json'])).json.status).toBe('undone');
+    expect((await cli(['undo', plan.plan_id])).code).toBe(4);
+    // The script runs again, and must not approve the undo that waits.
+    expect((await cli(args, { input: '{"name": "first"}' })).code).toBe(4);
+    expect((await cli(['approve', plan.plan_id, '--yes', '--json'])).json.status).toBe('undone');
     expect(system.calls(plan).map(({ tool, args }) => `${tool} ${args.name}`)).toEqual([
       'make first',
       'drop w-first',
@@ -168,7 +191,7 @@ describe('in a script', () => {
     await system.api.approve(plan);
     expect(await watching).toMatchObject({
       code: 5,
-      stdout: expect.stringContaining(`launchgate resolve ${plan.plan_id} main.a`),
+      stdout: expect.stringContaining(`launchgate resolve ${plan.plan_id} main.a\n`),
     });
     expect((await cli(['resolve', plan.plan_id, 'main.a', 'fail'])).code).toBe(6);
     expect(await cli(['reject', rejected.plan_id, '--json'])).toMatchObject({ code: 0, json: { status: 'rejected' } });
@@ -248,6 +271,6 @@ it('the inbox holds only what this person can do something about', async () => {
   expect(await inboxes()).toEqual(['answers', '', 'approval', '']);
   await cy.approve(plan);
   await cy.when(plan, ({ steps }) => steps.every(({ needs_person }) => needs_person));
-  expect((await inboxes()).slice(1)).toEqual(['confirmation', 'confirmation', 'resolution']);
+  expect(await inboxes()).toEqual(['answers', 'confirmation', 'confirmation', 'resolution']);
   expect((await cli(['list', '--inbox'], { api: oz })).stdout).toMatch(new RegExp(`${plan.plan_id} +resolution`));
 });

@@ -1,26 +1,27 @@
-import type { BodyOf, Launchgate, Plan, Step } from '../../client/index.js';
+import type { Launchgate, Plan, Step } from '../../client/index.js';
 import { askText, choose, complain } from './prompts.js';
 import { oneLine } from './text.js';
 
-type Resolution = BodyOf<'/v1/projects/{plan_id}/steps/{step_id}/resolve'>;
+type Action = Plan['allowed']['resolutions'][string][number];
 
 /** Asks what is to become of a step that has just been shown. Undefined if the person leaves it. */
 export async function decideStep(
   launchgate: Launchgate,
-  planId: string,
+  { plan_id, allowed }: Plan,
   step: Step,
   reason?: string,
 ): Promise<Plan | undefined> {
   const isQuestion = step.status === 'waiting';
-  const action = await choose<Resolution['action'] | 'leave'>(oneLine(`What about ${step.id}?`), {
-    leave: 'Leave it for now',
-    continue: isQuestion && (step.question?.kind === 'input' ? 'Answer it' : 'Agree, and go on'),
-    retry:
-      !isQuestion &&
-      (step.status === 'unknown' ? 'Call it again: I have checked that it took no effect' : 'Try it again'),
-    mark_done: !isQuestion && 'Mark it as done',
-    skip: !isQuestion && 'Skip it',
+  const labels: Record<Action, string> = {
+    continue: step.question?.kind === 'input' ? 'Answer it' : 'Agree, and go on',
+    retry: step.status === 'unknown' ? 'Call it again: I have checked that it took no effect' : 'Try it again',
+    mark_done: 'Mark it as done',
+    skip: 'Skip it',
     fail: 'Fail it',
+  };
+  const action = await choose<Action | 'leave'>(oneLine(`What about ${step.id}?`), {
+    leave: 'Leave it for now',
+    ...Object.fromEntries((allowed.resolutions[step.id] ?? []).map((each) => [each, labels[each]])),
   });
   if (action === 'leave') return undefined;
   const takesOutput = action === 'mark_done' || (action === 'continue' && step.question?.kind === 'input');
@@ -29,7 +30,7 @@ export async function decideStep(
     : undefined;
   // Refused if the step has moved on from what was shown.
   const seen = { attempts: step.attempts, question_hash: isQuestion ? step.question?.hash : undefined };
-  return launchgate.resolve(planId, step.id, { action, output, reason, ...seen });
+  return launchgate.resolve(plan_id, step.id, { action, output, reason, ...seen });
 }
 
 async function askJson(message: string): Promise<unknown> {

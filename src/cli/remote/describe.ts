@@ -2,7 +2,7 @@ import type { Plan, PlanStatus, Preview, Question, Step } from '../../client/ind
 import { isSecret } from '../../domain/expressions/markers.js';
 import type { Json } from '../../domain/json.js';
 import { counted } from '../../domain/wording.js';
-import { block, localTime, oneLine, styled, table, type Style } from './text.js';
+import { block, localTime, oneLine, shellWord, styled, table, type Style } from './text.js';
 
 const LOOKS: Partial<Record<PlanStatus | Step['status'], [mark: string, style: Style]>> = {
   completed: ['✓', 'green'],
@@ -108,23 +108,28 @@ export function outputLines({ outputs }: Plan): string[] {
   });
 }
 
-/** What the plan waits for, as commands to copy. */
-export function nextSteps({ plan_id, status, digest, problems, approval, steps, run, outputs, url }: Plan): string[] {
-  const stepCommand = (step: Step): string =>
-    `launchgate resolve ${plan_id} ${step.id} ${step.status === 'waiting' ? 'continue|fail' : 'retry|skip|mark_done|fail'}`;
-  const isApprovable = problems.length === 0 && !approval.denied;
+/** It is in review, and nobody can approve it as it is. */
+export function isBlocked({ status, problems, approval, allowed }: Plan): boolean {
+  const isOverBudget = allowed.approval_refusal?.code === 'budget_exceeded';
+  return status === 'review' && (problems.length > 0 || approval.denied || isOverBudget);
+}
+
+/** What the plan waits for, as commands to copy. Pasted, none decides about anything that was not printed. */
+export function nextSteps(plan: Plan, printedDigest?: string): string[] {
+  const { plan_id, status, digest, allowed, steps, run, outputs, url } = plan;
   const commands = [
-    status === 'intake' && `launchgate answer ${plan_id}`,
+    (status === 'intake' || isBlocked(plan)) && allowed.actions.includes('intake') && `launchgate answer ${plan_id}`,
     status === 'review' &&
-      (isApprovable ? `launchgate approve ${plan_id} --digest ${digest}` : `launchgate answer ${plan_id}`),
+      !isBlocked(plan) &&
+      `launchgate approve ${plan_id}${digest === printedDigest ? ` --digest ${digest}` : ''}`,
     ['approved', 'executing'].includes(status) && `launchgate watch ${plan_id}`,
     run?.state === 'interrupted' && `launchgate resume ${plan_id}`,
     ...steps
       .filter(({ needs_person }) => needs_person)
       .slice(0, 10)
-      .map(stepCommand),
+      .map(({ id }) => `launchgate resolve ${plan_id} ${shellWord(id)}`),
     ...Object.entries(outputs).map(
-      ([name, value]) => isSecret(value as Json) && `launchgate reveal ${plan_id} ${name}`,
+      ([name, value]) => isSecret(value as Json) && `launchgate reveal ${plan_id} ${shellWord(name)}`,
     ),
     url,
   ];

@@ -1,9 +1,12 @@
-import type { Plan, PlanStatus, Step } from '../../client/index.js';
+import type { Plan, Step } from '../../client/index.js';
 import { stepLine } from './describe.js';
 import type { Remote } from './remote-command.js';
 import { block, styled } from './text.js';
 
-const MOVING: readonly PlanStatus[] = ['approved', 'executing'];
+/** Long enough for a restart. The run goes on whether or not anyone follows it. */
+const PATIENCE_MS = 120_000;
+
+export const isMoving = ({ status }: Plan): boolean => status === 'approved' || status === 'executing';
 
 /** Prints what becomes of each step, a line at a time, so that a terminal and a log read alike. */
 export class LiveRun {
@@ -11,14 +14,12 @@ export class LiveRun {
 
   constructor(private readonly remote: Remote) {}
 
-  /** Resolves once the plan has ended or needs a person; with `alsoWhile`, it waits through those statuses too. */
-  async follow(start: Plan, alsoWhile: readonly PlanStatus[] = []): Promise<Plan> {
+  /** Resolves with the first state of the plan for which `goesOn` is false. */
+  async follow(start: Plan, goesOn: (plan: Plan) => boolean): Promise<Plan> {
     let plan = start;
-    for await (plan of this.remote.launchgate.watch(start.plan_id, { progress: true })) {
+    for await (plan of this.remote.launchgate.watch(start.plan_id, { progress: true, patienceMs: PATIENCE_MS })) {
       if (plan.status !== 'intake' && plan.status !== 'review') for (const step of plan.steps) this.show(plan, step);
-      const hasQuestion =
-        this.remote.canAsk && alsoWhile.length === 0 && plan.steps.some(({ status }) => status === 'waiting');
-      if (hasQuestion || ![...MOVING, ...alsoWhile].includes(plan.status)) break;
+      if (!goesOn(plan)) break;
     }
     return plan;
   }

@@ -30,8 +30,8 @@ export function remotely<Given extends unknown[]>(
 ): (this: Command, ...given: Given) => Promise<void> {
   return async function (...given) {
     const { json = false, dataDir } = this.opts<{ json?: boolean; dataDir: string }>();
-    // `launchgate list | head` is no failure.
-    process.stdout.on('error', () => process.exit());
+    // A closed pipe, as after `| head`, changes neither what is done nor the exit code.
+    process.stdout.on('error', () => undefined);
     const output = {
       canAsk: !json && process.stdin.isTTY && process.stdout.isTTY,
       say: (text = ''): void => void (json || process.stdout.write(`${text}\n`)),

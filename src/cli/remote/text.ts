@@ -21,6 +21,11 @@ export function block(value: unknown, margin = '  '): string {
     .join('\n');
 }
 
+/** For a command to copy. A step's id can hold an item of a list that a requester or a tool gave. */
+export function shellWord(text: string): string {
+  return /^[\w.@-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
 export function table(rows: readonly (readonly string[])[], margin = ''): string {
   const widthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
   const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, widthOf(row[at])), 0));

@@ -35,8 +35,8 @@ export const previewPlan = agentTool({
   },
 });
 
-function movesWithoutTheAgent({ status, problems, approval }: Plan): boolean {
-  return status === 'review' ? problems.length === 0 && !approval.denied : ['approved', 'executing'].includes(status);
+function movesWithoutTheAgent({ status, allowed }: Plan): boolean {
+  return status === 'review' ? !allowed.approval_refusal : ['approved', 'executing'].includes(status);
 }
 
 export const followRun = agentTool({
