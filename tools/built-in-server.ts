@@ -12,8 +12,8 @@ export interface BuiltInContext {
   dataDir: string;
   /** Where relative paths in a server's settings start. */
   configFolder: string;
-  /** The absolute folders in which repository tools may work. */
-  repositories: readonly string[];
+  /** The absolute folders in which repository tools may work for this tenant. */
+  repositoriesOf(tenant: string): readonly string[];
   log: Logger;
   /** Absent where tools are only listed. */
   database?: ToolDatabase;

@@ -51,7 +51,7 @@ export class Core {
     this.builtIn = builtInServers({
       dataDir,
       configFolder: config.folder,
-      repositories: config.repositoryFolders,
+      repositoriesOf: (tenant) => config.repositoryFolders(tenant),
       log,
       database: toolDatabase(database),
       memory: new MemoryToolStore(this.memories),

@@ -21,7 +21,7 @@ export async function listBuiltIn(
   const all = builtInServers({
     dataDir: tmpdir(),
     configFolder: folder,
-    repositories: [],
+    repositoriesOf: () => [],
     log: pino({ enabled: false }),
   });
   const toolbox = new Map<string, ServerOffer>();

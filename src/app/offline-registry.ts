@@ -11,7 +11,7 @@ export function offlineServers(config: Config, dataDir: string): BuiltInServer[]
   return builtInServers({
     dataDir,
     configFolder: config.folder,
-    repositories: config.repositoryFolders,
+    repositoriesOf: (tenant) => config.repositoryFolders(tenant),
     log: pino({ enabled: false }),
     model: config.file.llm && toolModel(new Model(config.file.llm, config.folder)),
   });

@@ -125,7 +125,11 @@ describe('change_plan_v1', () => {
 
 describe('the server', () => {
   const tools = (settings = {}) => {
-    const context = { dataDir: system.path('own'), configFolder: system.folder, repositories: [system.path('repos')] };
+    const context = {
+      dataDir: system.path('own'),
+      configFolder: system.folder,
+      repositoriesOf: () => [system.path('repos')],
+    };
     return callerOf(changeServer({ ...context, database: { query: system.sql } }), settings);
   };
   const apply = async (shop, change_plan, settings?, key = unique('key')) =>

@@ -31,7 +31,11 @@ afterAll(() => database.destroy());
 
 /** The server in this process, on the system's database. */
 const tools = (settings = {}) => {
-  const context = { dataDir: system.path('own'), configFolder: system.folder, repositories: [system.path('repos')] };
+  const context = {
+    dataDir: system.path('own'),
+    configFolder: system.folder,
+    repositoriesOf: () => [system.path('repos')],
+  };
   return callerOf(repoAuditServer({ ...context, database: toolDatabase(database) }), { skip, ...settings });
 };
 

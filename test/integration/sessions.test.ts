@@ -36,7 +36,7 @@ outputs: { diagram_id: '\${{ steps.draw.diagram_id }}' }`,
     return {
       repositories: ['./repos'],
       mcpServers: { widgets: widgets({ tools: { '*': { unattended: true } } }) },
-      tenants: { careful: { policy: { auto_approve_sessions: false } } },
+      tenants: { careful: { policy: { auto_approve_sessions: false } }, apart: { repositories: ['./outside'] } },
     };
   },
 });
@@ -138,6 +138,12 @@ describe('a diagram', () => {
     for (const name of ['shop', `${path}/`])
       expect(await found(system.api, `repository=${name}`)).toEqual([session_id]);
     expect(await found(system.api, 'repository=sho')).toEqual([]);
+  });
+
+  it("is drawn only from a tenant's own folders, where it has some", async () => {
+    const { say } = await chat(await system.api.as('al', ['requester'], { tenant: 'apart' }));
+    expect((await say(`diagram ${system.path('repos/shop')}`)).reply).toContain('in the folders that');
+    expect((await say(`diagram ${system.path('outside')}`)).reply).toContain('hidden');
   });
 
   it('gets one version for each idempotency key, and loses none to a race', async () => {

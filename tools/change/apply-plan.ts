@@ -24,9 +24,9 @@ interface Job {
 /** Masking every value would hide a word such as "production" from the person who reads the diff. */
 const CREDENTIAL = /key|token|secret|pass|auth|credential/i;
 
-export async function checksFor({ context, settings }: Changes, { path }: Repository): Promise<Check[]> {
+export async function checksFor({ context, settings, folders }: Changes, { path }: Repository): Promise<Check[]> {
   const realOf = (named: string): Promise<string> =>
-    repositoryPath(context.repositories, resolve(context.configFolder, named)).catch(() => '');
+    repositoryPath(folders, resolve(context.configFolder, named)).catch(() => '');
   const own: Check[] = [];
   for (const check of settings.checks) {
     if (!check.repositories || (await Promise.all(check.repositories.map(realOf))).includes(path)) own.push(check);

@@ -29,8 +29,12 @@ export class Changes {
     readonly settings: Settings,
   ) {}
 
+  get folders(): readonly string[] {
+    return this.context.repositoriesOf(this.tenant);
+  }
+
   open(path: string): Promise<Repository> {
-    return openRepository(this.context.repositories, path);
+    return openRepository(this.folders, path);
   }
 
   async byKey(key: string): Promise<StoredChange | undefined> {

@@ -8,12 +8,13 @@ import { draw } from './tools/draw.js';
 import { style } from './tools/style.js';
 import { Versions } from './versions.js';
 
-export function diagramServer({ database, repositories, trail }: BuiltInContext): BuiltInServer {
+export function diagramServer(context: BuiltInContext): BuiltInServer {
+  const { database, trail } = context;
   const engine = new Engine();
   const studioOf = (tenant: string): Studio => ({
     versions: new Versions(required(database), tenant),
     engine,
-    repositories,
+    repositories: context.repositoriesOf(tenant),
     resultIds: async (planIds) => (await trail?.resultIds(tenant, planIds)) ?? new Map(),
   });
   return {

@@ -29,7 +29,7 @@ export class Audits {
   }
 
   open(path: string): Promise<Repository> {
-    return openRepository(this.context.repositories, path);
+    return openRepository(this.context.repositoriesOf(this.tenant), path);
   }
 
   async checkSession(sessionId: string | undefined): Promise<void> {
@@ -39,7 +39,7 @@ export class Audits {
 
   /** By its id or path. It need not be on this machine any longer. */
   async scanned(name: string): Promise<{ repository: StoredRepository; scan: Scan }> {
-    const real = await repositoryPath(this.context.repositories, name).catch(() => name);
+    const real = await repositoryPath(this.context.repositoriesOf(this.tenant), name).catch(() => name);
     const repository = await this.repositories.find(real);
     const [scan] = repository ? await scansOf(this.database, repository.id) : [];
     if (!repository || !scan) throw new Error(`${name} has not been audited yet. Ask for an audit of it first.`);

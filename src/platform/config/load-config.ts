@@ -41,8 +41,8 @@ export class Config {
     return this.file.capsules.map((folder) => resolve(this.folder, folder));
   }
 
-  get repositoryFolders(): string[] {
-    return this.file.repositories.map((folder) => resolve(this.folder, folder));
+  repositoryFolders(tenant: string): string[] {
+    return (this.tenant(tenant).repositories ?? this.file.repositories).map((folder) => resolve(this.folder, folder));
   }
 
   tenant(name: string): TenantConfig {

@@ -20,6 +20,7 @@ export const TenantConfig = closed({
   personas: z.record(z.string(), closed(Guidance)).default({}),
   vars: JsonMap.default({}),
   risks: z.array(Risk.extend({ when: conditionOver(['capsule', 'answers', 'vars', 'plan']).optional() })).default([]),
+  repositories: z.array(z.string().min(1)).optional(),
   budget: Budget.default({}),
   policy: Policy.prefault({}),
   rate_limit: closed({ requests: z.int().min(1), per: durationSchema('1h') }).default({ requests: 5000, per: '10s' }),
