@@ -22,6 +22,8 @@ export interface HttpParts {
   /** What the controllers ask for, found by class. */
   services: object[];
   guard: Guard;
+  /** Those that the console may talk to, beside this service. */
+  origins?: string[];
   log: Logger;
 }
 
@@ -42,7 +44,7 @@ const plainHeaders: RequestHandler = (_, response, next) => {
 };
 
 export async function listen(
-  { controllers, services, guard, log }: HttpParts,
+  { controllers, services, guard, origins = [], log }: HttpParts,
   host: string,
   port: number,
 ): Promise<Stoppable> {
@@ -51,7 +53,7 @@ export async function listen(
     { module: ApiModule, controllers, providers },
     { bodyParser: false, logger: false, abortOnError: false },
   );
-  app.disable('x-powered-by').set('etag', false).use(plainHeaders, consoleFiles([]), jsonBody);
+  app.disable('x-powered-by').set('etag', false).use(plainHeaders, consoleFiles(origins), jsonBody);
   app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
 
   SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, ABOUT), {
