@@ -10,7 +10,7 @@ export class AuditController {
 
   @Get()
   @Requires('auditor')
-  @Answers('Search the events of all plans that you may read, oldest first', AuditPage)
+  @Answers('Search the events of all plans that you may read', AuditPage)
   find(@Actor() actor: Principal, @Query({ schema: AuditQuery }) query: AuditQuery): Promise<AuditPage> {
     return this.search.find(actor, query);
   }

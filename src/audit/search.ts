@@ -20,6 +20,7 @@ export const AuditQuery = closed({
   actor: z.string().optional(),
   from: Time.optional().describe('Events at or after this time'),
   to: Time.optional().describe('Events before this time'),
+  order: z.enum(['oldest', 'newest']).default('oldest').describe('Which come first'),
   ...PAGE_QUERY,
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;
@@ -43,14 +44,15 @@ export class AuditSearch {
     const horizon = await recordHorizon(this.database.manager);
     const until = to && new Date(to) < horizon ? new Date(to) : horizon;
     const { condition, parameters } = readableBy(actor);
+    const [beyond, direction] = query.order === 'newest' ? ['<', 'DESC'] : ['>', 'ASC'];
     const rows = await this.database.query<EventRow[]>(
       `SELECT event.* FROM project_plan_events event JOIN project_plans plan ON plan.id = event.plan_id
        WHERE ${condition} AND event.tenant = $1 AND event.at < $5 AND ($6::timestamptz IS NULL OR event.at >= $6)
          AND ($7::text IS NULL OR plan.trace_id = $7) AND ($8::uuid IS NULL OR plan.id = $8)
          AND ($9::text IS NULL OR event.type = $9) AND ($10::text IS NULL OR event.kind = $10)
          AND ($11::text IS NULL OR event.actor = $11)
-         AND ($12::timestamptz IS NULL OR (event.at, event.plan_id, event.seq) > ($12, $13::uuid, $14::integer))
-       ORDER BY event.at, event.plan_id, event.seq LIMIT $15`,
+         AND ($12::timestamptz IS NULL OR (event.at, event.plan_id, event.seq) ${beyond} ($12, $13::uuid, $14::integer))
+       ORDER BY event.at ${direction}, event.plan_id ${direction}, event.seq ${direction} LIMIT $15`,
       [
         ...parameters,
         until,

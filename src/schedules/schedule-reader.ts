@@ -39,7 +39,7 @@ export class ScheduleReader {
 
   async view(actor: Principal, id: string): Promise<ScheduleView> {
     const row = await findSchedule(this.database.manager, actor, id);
-    return viewOf(row, await this.recentFirings([row]));
+    return viewOf(actor, row, await this.recentFirings([row]));
   }
 
   async list(actor: Principal, { limit, cursor }: PageQuery): Promise<Page<ScheduleView>> {
@@ -50,7 +50,7 @@ export class ScheduleReader {
       [...readerOf(actor), name, id, limit + 1],
     );
     const firings = await this.recentFirings(rows);
-    const views = rows.map((row) => viewOf(row, firings));
+    const views = rows.map((row) => viewOf(actor, row, firings));
     return pageOf(views, limit, (last) => [last.name, last.schedule_id]);
   }
 
@@ -82,10 +82,11 @@ export class ScheduleReader {
   }
 }
 
-function viewOf(row: ScheduleRow, firings: readonly Firing[]): ScheduleView {
+function viewOf(actor: Principal, row: ScheduleRow, firings: readonly Firing[]): ScheduleView {
   const { id, tenant, name, owner, definition, paused, sync_error, updated_by } = row;
   const recent = firings.filter(({ schedule_id }) => schedule_id === id).map(firingViewOf);
   const next = paused || row.deleted_at ? [] : firingsAfter(definition, new Date(), NEXT);
+  const isInControl = hasRole(actor, 'operator') || (owner === actor.subject && hasRole(actor, 'requester'));
   return {
     schedule_id: id,
     tenant,
@@ -100,6 +101,7 @@ function viewOf(row: ScheduleRow, firings: readonly Firing[]): ScheduleView {
     last_error: recent.find(({ outcome }) => outcome !== 'due' && outcome !== 'skipped')?.reason ?? null,
     in_sync: sync_error === null && row.synced_for?.getTime() === row.timed_since.getTime(),
     sync_error,
+    allowed: { actions: isInControl && !row.deleted_at ? [paused ? 'resume' : 'pause', 'trigger'] : [] },
     created_at: row.created_at.toISOString(),
     updated_at: row.updated_at.toISOString(),
     updated_by,

@@ -56,6 +56,9 @@ export const ScheduleView = z
     last_error: z.string().nullable().describe('Why the latest firing was missed or failed, if it was'),
     in_sync: z.boolean().describe('Temporal was last seen to hold it as it is here'),
     sync_error: z.string().nullable(),
+    allowed: z.object({
+      actions: z.array(z.enum(['pause', 'resume', 'trigger'])).describe('Those that you may POST below it now'),
+    }),
     created_at: Time,
     updated_at: Time,
     updated_by: z.string(),
