@@ -23,6 +23,7 @@ import { Reviser } from '../plans/drafting.js';
 import { Follower } from '../plans/follower.js';
 import { Inbox } from '../plans/inbox.js';
 import { PlanReader } from '../plans/plan-reader.js';
+import { signInOrigins } from '../platform/config/oidc.js';
 import { repeat } from '../platform/timers.js';
 import { Resolver } from '../runs/resolver.js';
 import { RunControl } from '../runs/run-control.js';
@@ -100,8 +101,9 @@ export async function startApi(
   for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);
   const scheduling = await startSchedules(core, { analyzer, chooser, keys }, teardown);
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
+  const origins = signInOrigins(config.file.oidc);
   teardown.add(
-    await listen({ controllers: CONTROLLERS, services: [...services, ...scheduling], guard, log }, host, port),
+    await listen({ controllers: CONTROLLERS, services: [...services, ...scheduling], guard, origins, log }, host, port),
   );
   // Added again to be stopped before the server, which would otherwise wait for the open streams.
   teardown.add(follower);

@@ -19,6 +19,7 @@ import { SessionsController } from '../sessions/sessions.controller.js';
 import { SchedulesController } from '../schedules/schedules.controller.js';
 import { HealthController } from './health.controller.js';
 import { McpController } from './mcp.controller.js';
+import { SignInController } from './sign-in.controller.js';
 
 export const CONTROLLERS = [
   IntakeController,
@@ -40,6 +41,7 @@ export const CONTROLLERS = [
   BlastRadiusController,
   KeysController,
   MeController,
+  SignInController,
   McpController,
   HealthController,
 ];
