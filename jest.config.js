@@ -24,6 +24,7 @@ const integration = {
 
 export default {
   testTimeout: 120_000,
-  maxWorkers: 2,
+  // One more than two cores can keep busy, because many tests wait on real timers.
+  maxWorkers: 3,
   projects: [project('unit'), project('host'), project('integration', integration)],
 };
