@@ -52,11 +52,12 @@ export async function beginRun(change: PlanChange): Promise<void> {
 
   const ledger = new RunLedger(change, run);
   const present = manifest.modules.filter(({ skipped }) => !skipped);
-  for (const { id, depends_on } of present) await ledger.moveModule(id, depends_on.length > 0 ? 'blocked' : 'approved');
+  for (const { id, depends_on } of present)
+    await ledger.modules.move(id, depends_on.length > 0 ? 'blocked' : 'approved');
   if (manifest.action === 'undo') {
     // Each module stands as the last run left it, until it is taken back.
     const before = await sql.findBy(ModuleRow, { plan_id: plan.id, run: run.number - 1 });
-    for (const { id, status } of before) await ledger.moveModule(id, status);
+    for (const { id, status } of before) await ledger.modules.move(id, status);
   }
   await ledger.release(START);
   run.wakes++;

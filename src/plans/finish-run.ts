@@ -5,25 +5,20 @@ import { contains, isSecret } from '../domain/expressions/markers.js';
 import { ExpressionError } from '../domain/expressions/meter.js';
 import type { JsonObject } from '../domain/json.js';
 import type { Outlook } from '../domain/run/outlook.js';
-import type { ModuleStatus } from '../domain/run/states.js';
 import { UnknownKey } from '../platform/cipher.js';
 import { insertRows } from '../platform/rows.js';
 import { readHistory } from './history.js';
 import type { PlanChange } from './plan-change.js';
 import { resultsFor } from './results.js';
+import { RunModules } from './run-modules.js';
 import { ReceiptRow, type RunOutcome, type RunRow } from './tables/index.js';
 import type { Secrets } from './vault.js';
 
-interface Modules {
-  run: RunRow;
-  moveModule(id: null, status: ModuleStatus, from: readonly ModuleStatus[]): Promise<void>;
-}
-
 type Ending = Extract<Outlook, 'completed' | 'failed' | 'cancelled' | 'rolled_back'>;
 
-export async function finishRun(change: PlanChange, ledger: Modules, ending: Ending): Promise<void> {
+export async function finishRun(change: PlanChange, run: RunRow, ending: Ending): Promise<void> {
   const { plan, now } = change;
-  const { run } = ledger;
+  const modules = new RunModules(change, run.number);
   const wasTakenBack = ending === 'rolled_back' || (ending === 'completed' && run.action === 'undo');
   const left = wasTakenBack ? await effectsLeft(change) : undefined;
   // An approved undo showed what it would leave. A rollback that leaves something is a failure, which can be amended.
@@ -33,9 +28,9 @@ export async function finishRun(change: PlanChange, ledger: Modules, ending: End
   const outputErrors = outcome === 'completed' ? await storeOutputs(change, run) : undefined;
   if (outcome === 'undone') {
     plan.outputs = {};
-    await ledger.moveModule(null, 'undone', ['executing', 'completed', 'failed']);
+    await modules.move(null, 'undone', ['executing', 'completed', 'failed']);
   }
-  await ledger.moveModule(null, 'cancelled', ['review', 'approved', 'blocked', 'executing']);
+  await modules.move(null, 'cancelled', ['review', 'approved', 'blocked', 'executing']);
   change.moveTo(outcome);
   plan.completed_at = now;
   Object.assign(run, { state: 'finished', outcome, finished_at: now, attention_since: null });

@@ -7,11 +7,9 @@ import {
   assertMove,
   DISPATCHED,
   HELD,
-  MODULE_STATUSES,
   PASSED,
   QUESTIONING,
   STEP_TRANSITIONS,
-  type ModuleStatus,
   type StepState,
 } from '../domain/run/states.js';
 import { insertRows, updateRow } from '../platform/rows.js';
@@ -19,8 +17,10 @@ import { finishRun } from './finish-run.js';
 import { readHistory } from './history.js';
 import type { EventData, PlanChange } from './plan-change.js';
 import type { Due } from './report.js';
+import { RunModules } from './run-modules.js';
 import { newTask, release, START, storeWaits } from './schedule.js';
 import { bookEffects } from './step-effects.js';
+import { recordMove } from './step-event.js';
 import { TaskRow, type RunRow } from './tables/index.js';
 
 export interface StepDetails {
@@ -34,34 +34,20 @@ export interface StepDetails {
   row?: Partial<TaskRow>;
 }
 
-const EVENT_OF: Record<StepState, string> = {
-  blocked: 'step.blocked',
-  ready: 'step.retrying',
-  running: 'step.started',
-  asking: 'step.waiting',
-  waiting: 'step.waiting',
-  checking: 'step.reconciling',
-  unknown: 'step.unknown',
-  paused: 'step.failed',
-  failed: 'step.failed',
-  tolerated: 'step.failed',
-  completed: 'step.completed',
-  skipped: 'step.skipped',
-  cancelled: 'step.cancelled',
-  undone: 'step.undone',
-};
 const TROUBLE: readonly StepState[] = ['unknown', 'paused', 'failed'];
-const IN_THE_PLAN = MODULE_STATUSES.filter((status) => status !== 'skipped');
 
 /** Every move of a step, and all that follows from it for its module, its run and its plan, within one change. */
 export class RunLedger {
   /** The steps that this change made ready. */
   readonly freed: Due[] = [];
+  readonly modules: RunModules;
 
   constructor(
     private readonly change: PlanChange,
     readonly run: RunRow,
-  ) {}
+  ) {
+    this.modules = new RunModules(change, run.number);
+  }
 
   /** What follows an outcome for this step, given where the run stands now. */
   moveAfter(outcome: Outcome, task: TaskRow, connectWithinMs: number, tries: Tries = task.tries): Move {
@@ -92,32 +78,8 @@ export class RunLedger {
       ...details.row,
     };
     if (row.result !== undefined) row.result_bytes = Buffer.byteLength(JSON.stringify(row.result));
-    // Waiting on for the same reason is not news.
-    const hasNewReason = move.waitsFor
-      ? move.waitsFor !== task.waits_for
-      : move.error && move.error.code !== task.error?.code;
-    if (from !== to || details.type || hasNewReason) {
-      const type = details.type ?? eventOf(task, move);
-      const beginsCall = type === EVENT_OF.running;
-      const about = {
-        step_id: task.id,
-        run: run.number,
-        title: task.title,
-        tool: task.tool,
-        attempt: row.attempts ?? task.attempts,
-      };
-      const event = change.record(type, {
-        ...about,
-        error: move.error,
-        wait_ms: move.waitMs,
-        waits_for: move.waitsFor,
-        started_event: beginsCall ? undefined : (task.call_audit_id ?? undefined),
-        ...books.event,
-        ...details.event,
-      });
-      row.audit_id = event.id;
-      if (beginsCall) row.call_audit_id = event.id;
-    }
+    const data = { attempt: row.attempts ?? task.attempts, ...books.event, ...details.event };
+    Object.assign(row, recordMove(change, task, move, details.type, data));
     await updateRow(change.sql, TaskRow, task, row);
     Object.assign(task, row);
     this.count(from, to, 1);
@@ -125,8 +87,8 @@ export class RunLedger {
 
     if (run.state === 'finished') return;
     const beginsUndo = to === 'running' && task.step?.undoes;
-    if (beginsUndo || TROUBLE.includes(to) !== TROUBLE.includes(from)) await this.reviewModule(task.module);
-    else if (!isOver) await this.moveModule(task.module, 'executing', ['approved', 'blocked']);
+    if (beginsUndo || TROUBLE.includes(to) !== TROUBLE.includes(from)) await this.modules.review(task.module);
+    else if (!isOver) await this.modules.move(task.module, 'executing', ['approved', 'blocked']);
     if (PASSED.includes(to)) await this.release(task.id);
     if (to === 'failed') await this.stopFor(task);
   }
@@ -188,8 +150,8 @@ export class RunLedger {
     const isYetToStart = run.started_at === null && !isStopping(run.goal);
     const outlook = isYetToStart ? 'executing' : outlookOf(run.goal, run.counts);
     if (outlook === 'roll_back') return this.rollBack();
-    if (outlook === 'rolled_back') await this.markUndoneModules();
-    if (outlook !== 'executing' && outlook !== 'needs_attention') return finishRun(change, this, outlook);
+    if (outlook === 'rolled_back') await this.modules.markUndone();
+    if (outlook !== 'executing' && outlook !== 'needs_attention') return finishRun(change, run, outlook);
     if (run.state === 'queued') return void (run.attention_since = null);
 
     const status = run.state === 'interrupted' ? 'needs_attention' : outlook;
@@ -205,7 +167,7 @@ export class RunLedger {
   async release(id: string): Promise<void> {
     const { change, run } = this;
     const { steps, modules } = await release(change, run, id);
-    for (const module of modules) await this.moveModule(module, 'completed', ['approved', 'blocked', 'executing']);
+    for (const module of modules) await this.modules.move(module, 'completed', ['approved', 'blocked', 'executing']);
     if (steps.length === 0) return;
     const ready = await change.sql.query<Due[]>(
       `WITH freed AS (
@@ -216,34 +178,6 @@ export class RunLedger {
     );
     this.count('blocked', 'ready', ready.length);
     for (const step of ready) this.freed.push(step);
-  }
-
-  /** Of one module, or with null of all, that have one of the statuses `from`. */
-  async moveModule(id: string | null, status: ModuleStatus, from?: readonly ModuleStatus[]): Promise<void> {
-    const { change, run } = this;
-    const [moved] = await change.sql.query<[{ id: string }[], number]>(
-      `UPDATE project_plan_modules SET status = $4
-       WHERE plan_id = $1 AND run = $2 AND ($3::text IS NULL OR id = $3) AND status <> $4 AND ($5::text[] IS NULL OR status = ANY ($5))
-       RETURNING id`,
-      [change.plan.id, run.number, id, status, from ?? null],
-    );
-    for (const module of moved) change.record('module.changed', { module: module.id, status, run: run.number });
-  }
-
-  private async reviewModule(module: string): Promise<void> {
-    const troubled = await this.change.sql.query<unknown[]>(
-      "SELECT FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('unknown', 'paused', 'failed') AND module = $3 LIMIT 1",
-      [this.change.plan.id, this.run.number, module],
-    );
-    await this.moveModule(module, troubled.length > 0 ? 'failed' : 'executing', IN_THE_PLAN);
-  }
-
-  private async markUndoneModules(): Promise<void> {
-    const undone = await this.change.sql.query<{ module: string }[]>(
-      "SELECT DISTINCT module FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state = 'undone' ORDER BY module",
-      [this.change.plan.id, this.run.number],
-    );
-    for (const { module } of undone) await this.moveModule(module, 'undone', ['executing', 'completed']);
   }
 
   /** Adds the undo calls of what this run made. The approval covered them. */
@@ -273,9 +207,4 @@ export class RunLedger {
     const { counts } = this.run;
     this.run.counts = { ...counts, [from]: (counts[from] ?? 0) - moved, [to]: (counts[to] ?? 0) + moved };
   }
-}
-
-function eventOf({ step }: TaskRow, { state, waitsFor }: Move): string {
-  if (waitsFor) return waitsFor === 'condition' ? 'step.polled' : 'step.delayed';
-  return state === 'completed' && step?.undoes ? 'step.undone' : EVENT_OF[state];
 }
