@@ -1,22 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Capsule } from '../domain/capsule/schema.js';
 import { splitTool } from '../domain/capsule/structure.js';
 import { canonical, digestOf } from '../domain/digest.js';
 import { durationMs } from '../domain/duration.js';
-import { overrun, plus, type Spend } from '../domain/gate/budget.js';
 import { isAllowed } from '../domain/glob.js';
 import type { LookupRecord, WantedLookup } from '../domain/intake/lookup-sheet.js';
 import { callHash } from '../domain/manifest/effects.js';
 import type { Call } from '../domain/manifest/manifest.js';
 import type { Pins } from '../domain/manifest/pin.js';
-import type { StepError } from '../domain/run/one-step.js';
 import type { Drafting } from '../plans/drafting.js';
-import type { PlanChange } from '../plans/plan-change.js';
-import { budgetOf } from '../plans/review.js';
 import { within } from '../platform/timers.js';
 import type { LookupRelay } from './lookup-relay.js';
 import { findingOf, pinLookup, type Finding } from './lookup-rules.js';
-import type { ReadyCall, ToolCaller } from './tool-caller.js';
+import { budgetRefusal, charge, correctCharge } from './spending.js';
+import type { ToolCaller } from './tool-caller.js';
+import { waitForSlot } from './wait-for-slot.js';
 
 /** Longer arguments are on the record by their hash alone. */
 const LONGEST_RECORDED_ARGUMENTS = 16_000;
@@ -58,17 +55,18 @@ export class LookupCaller {
     const request = { step, call, args, secrets };
     const ready = this.relay.prepare(request) ?? (await within(left(), this.caller.prepare(request)));
     if (ready?.kind !== 'ready') return findingOf(ready, call, timeout);
-    if (!(await hasSlot(ready, left))) {
+    if ((await waitForSlot(ready.takeSlot, left())) > 0) {
       const message = `the rate limit of ${splitTool(call.tool)[0]} leaves no room for it within ${timeout}`;
       return { error: { code: 'rate_limited', message } };
     }
 
     const about = { lookup: name, tool: call.tool, call_hash: callHash(call.tool, { args }) };
-    const spend: Spend = { calls: 1, cost: call.cost, tokens: call.tokens };
     const started = await aside(capsule, (change) => {
+      const refusal = budgetRefusal(change, step.id, call);
+      if (refusal) return refusal;
+      charge(change, call);
       const shown = canonical(args).length <= LONGEST_RECORDED_ARGUMENTS ? args : undefined;
-      const refusal = charge(change, step.id, spend);
-      return refusal ?? change.record('lookup.started', { ...about, tool_hash: call.tool_hash, args: shown }).id;
+      return change.record('lookup.started', { ...about, tool_hash: call.tool_hash, args: shown }).id;
     });
     if (typeof started !== 'string') return { error: started };
 
@@ -77,30 +75,10 @@ export class LookupCaller {
     const duration_ms = Math.round(performance.now() - begun);
     const finding = findingOf(outcome.kind === 'lost' && left() <= CLOCK_SLACK_MS ? undefined : outcome, call, timeout);
     await aside(capsule, (change) => {
-      if (outcome.kind === 'unsent') change.plan.spent = plus(change.plan.spent, spend, -1);
+      correctCharge(change, call, outcome);
       if (finding.error) change.record('lookup.failed', { ...about, duration_ms, error: finding.error });
       else change.record('lookup.completed', { ...about, duration_ms, result_hash: digestOf(finding.result) });
     });
     return finding;
   }
-}
-
-async function hasSlot(call: ReadyCall, left: () => number): Promise<boolean> {
-  for (;;) {
-    const waitMs = await call.takeSlot();
-    if (waitMs === 0) return true;
-    if (waitMs >= left()) return false;
-    await sleep(waitMs);
-  }
-}
-
-/** Takes the call out of the plan's budget, or says why it cannot. */
-function charge(change: PlanChange, subject: string, spend: Spend): StepError | undefined {
-  const budget = budgetOf(change.plan, change.context.tenant);
-  const { policy = 'block' } = budget;
-  const passed = overrun(budget, change.plan.spent, spend);
-  if (passed) change.decide({ kind: 'budget', subject, chosen: policy, reason: passed, alternatives: ['allow'] });
-  if (passed && policy === 'block') return { code: 'budget_exceeded', message: passed };
-  change.plan.spent = plus(change.plan.spent, spend);
-  return undefined;
 }

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { splitTool } from '../domain/capsule/structure.js';
 import { digestOf } from '../domain/digest.js';
 import { durationMs } from '../domain/duration.js';
-import { overrun, plus, type Spend } from '../domain/gate/budget.js';
 import type { Call } from '../domain/manifest/manifest.js';
 import type { Report } from '../domain/run/messages.js';
 import type { Move, Outcome, Tries } from '../domain/run/one-step.js';
@@ -11,7 +10,7 @@ import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
 import { reportOf } from '../plans/report.js';
 import { readTask, type StepKey } from '../plans/results.js';
-import { budgetOf, objectionTo } from '../plans/review.js';
+import { objectionTo } from '../plans/review.js';
 import { RunLedger, type StepDetails } from '../plans/run-ledger.js';
 import { storeArtifacts } from '../plans/store-artifacts.js';
 import type { TaskRow } from '../plans/tables/index.js';
@@ -19,6 +18,7 @@ import type { Secrets } from '../plans/vault.js';
 import type { Config } from '../platform/config/load-config.js';
 import { persist } from '../platform/database.js';
 import type { Logger } from '../platform/log.js';
+import { budgetRefusal, charge, correctCharge } from './spending.js';
 
 /** A claimed call is sent within this time or not at all, so a worker that was paused cannot send it late. */
 export const SEND_WINDOW_MS = 3000;
@@ -63,8 +63,8 @@ export class StepBook {
           row: { call_hash: callHash },
         });
 
-      const { plan, now, context } = change;
-      plan.spent = plus(plan.spent, spendOf(call));
+      const { now, context } = change;
+      charge(change, call);
       const tries = { ...task.tries, hasAsked: undefined, landsBy: now.getTime() + SEND_WINDOW_MS + timeoutMs };
       const row = {
         claim: token,
@@ -100,13 +100,8 @@ export class StepBook {
       if (!isCurrent) return void change.record('step.late_answer', lateAnswer(task, claim, outcome));
 
       const row: Partial<TaskRow> = outcome.kind === 'lost' ? {} : { answered_claim: claim.token };
-      if (outcome.kind === 'unsent' && task.step) {
-        row.attempts = task.attempts - 1;
-        change.plan.spent = plus(change.plan.spent, spendOf(task.step), -1);
-      } else if (outcome.tokens !== undefined && task.step) {
-        // The claim set aside the most that the call may use.
-        change.plan.spent = plus(change.plan.spent, { cost: 0, calls: 0, tokens: outcome.tokens - task.step.tokens });
-      }
+      if (outcome.kind === 'unsent') row.attempts = task.attempts - 1;
+      if (task.step) correctCharge(change, task.step, outcome);
       await change.keep(secrets);
       const move = ledger.moveAfter(outcome, { ...task, state: 'running' }, this.connectWithinMs, claim.tries);
       const artifacts = 'files' in outcome ? await storeArtifacts(change, task, outcome.files) : undefined;
@@ -138,7 +133,7 @@ export class StepBook {
     await this.write(seen, (change, _, task) => {
       auditId = undefined;
       if (!isUnmoved(task, seen)) return;
-      change.plan.spent = plus(change.plan.spent, spendOf(call));
+      charge(change, call);
       auditId = change.record('step.reconcile_started', {
         step_id: task.id,
         run: task.run,
@@ -174,12 +169,8 @@ export class StepBook {
     const objection = hasWaited ? await objectionTo(sql, plan, run, context.tenant) : undefined;
     if (objection) return { kind: 'refused', error: { code: 'policy_denied', message: objection } };
 
-    const budget = budgetOf(plan, context.tenant);
-    const passed = task.step?.undoes ? undefined : overrun(budget, plan.spent, spendOf(call));
-    if (!passed) return undefined;
-    const { policy = 'block' } = budget;
-    change.decide({ kind: 'budget', subject: task.id, chosen: policy, reason: passed, alternatives: ['allow'] });
-    return policy === 'block' ? { kind: 'refused', error: { code: 'budget_exceeded', message: passed } } : undefined;
+    const error = task.step?.undoes ? undefined : budgetRefusal(change, task.id, call);
+    return error && { kind: 'refused', error };
   }
 
   /** The one way in which a worker changes a step's row. */
@@ -210,10 +201,6 @@ export class StepBook {
 /** The compare of compare-and-set. A claim's token is never used twice, so it stands for the attempt. */
 function isUnmoved(task: TaskRow, seen: TaskRow): boolean {
   return task.state === seen.state && task.claim === seen.claim && task.audit_id === seen.audit_id;
-}
-
-function spendOf({ cost, tokens }: Call): Spend {
-  return { cost, tokens, calls: 1 };
 }
 
 function lateAnswer(task: TaskRow, { attempt }: Claim, outcome: Outcome): Parameters<PlanChange['record']>[1] {

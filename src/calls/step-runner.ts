@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { digestOf } from '../domain/digest.js';
 import { ExpressionError } from '../domain/expressions/meter.js';
 import { isConfirm } from '../domain/manifest/manifest.js';
@@ -19,6 +18,7 @@ import { lookArguments, verdictOfLook } from './reconcile.js';
 import { intentOf, readInputs, readSituation, type Prepared, type Situation } from './situation.js';
 import type { StepBook } from './step-book.js';
 import type { ReadyCall, ToolCaller } from './tool-caller.js';
+import { waitForSlot } from './wait-for-slot.js';
 
 /** A wait for a rate limit that is longer than this is left to the workflow's timers. */
 const SLOT_PATIENCE_MS = 3000;
@@ -145,14 +145,8 @@ export class StepRunner {
     return this.sender.send(prepared, call, claim, idempotencyKey(task, intent.hash), intent.respond);
   }
 
-  /** Gives 0 once the call has its place within its server's rate limit, or else how long to stand back. */
-  private async takeSlot(call: ReadyCall): Promise<number> {
-    const giveUpAt = performance.now() + SLOT_PATIENCE_MS;
-    for (;;) {
-      const waitMs = await persist(this.log, call.takeSlot);
-      if (waitMs === 0 || performance.now() + waitMs > giveUpAt) return waitMs;
-      await sleep(waitMs);
-    }
+  private takeSlot(call: ReadyCall): Promise<number> {
+    return waitForSlot(() => persist(this.log, call.takeSlot), SLOT_PATIENCE_MS);
   }
 
   private async look({ task, step, run, plan, inputs: { results }, secrets, now, log }: Prepared): Promise<Report> {
