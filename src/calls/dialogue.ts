@@ -3,7 +3,7 @@ import { digestOf } from '../domain/digest.js';
 import { reveal } from '../domain/expressions/late-values.js';
 import { isObject, type JsonObject } from '../domain/json.js';
 import { messageOf } from '../domain/refusal.js';
-import type { Outcome } from '../domain/run/one-step.js';
+import { SEND_WINDOW_MS, type Outcome } from '../domain/run/one-step.js';
 import { NO_ANSWER, type InputReply, type StepQuestion } from '../domain/run/question.js';
 import { schemaFaults } from '../domain/tool-schema.js';
 import { clipped } from '../domain/wording.js';
@@ -65,18 +65,14 @@ export class Dialogue {
     }
   }
 
-  /** A tool that was refused its input often says so in an ordinary result, which must not complete the step. */
+  /** Says why the tool was refused its input. Its error is then not retried: it would only ask again. */
   judge(outcome: Outcome): Outcome {
     if (!this.refusal || (outcome.kind !== 'result' && outcome.kind !== 'error')) return outcome;
     const why = `the server asked for input, and ${this.refusal.why}`;
     if (this.refusal.isByWorker) return { kind: 'lost', why, hasEnded: true };
     if (outcome.kind === 'error')
       return { kind: 'refused', error: { ...outcome.error, message: `${why}. It said: ${outcome.error.message}` } };
-    const said = clipped(JSON.stringify(outcome.payload), 1000);
-    return {
-      kind: 'unusable',
-      error: { code: 'input_refused', message: `${why}. The tool went on without it: ${said}` },
-    };
+    return { ...outcome, lacksInput: why };
   }
 
   private async reply({ message, schema }: InputRequest, withdrawn: AbortSignal): Promise<InputReply> {
@@ -84,8 +80,18 @@ export class Dialogue {
     const question: StepQuestion = { kind: 'input', prompt: message, schema };
     const { respond, timeoutMs } = this.terms;
     const reply = await (respond ? this.fromManifest(question, respond) : this.fromPerson(question, withdrawn));
+    const isStale = reply.action === 'accept' && !(await this.isStillHeld());
     this.deadline = performance.now() + timeoutMs;
-    return reply;
+    return isStale ? this.refuse('the step had moved on') : reply;
+  }
+
+  /** A reply sets the tool to work, so a worker that was paused must not send it on the word of an old look. */
+  private async isStillHeld(): Promise<boolean> {
+    for (;;) {
+      const sendBy = performance.now() + SEND_WINDOW_MS;
+      const isHeld = await this.book.isHeld(this.terms.step, this.terms.claim);
+      if (!isHeld || performance.now() <= sendBy) return isHeld;
+    }
   }
 
   /** A server may ask in several rounds, so each gets only the fields that it names. */
@@ -98,8 +104,8 @@ export class Dialogue {
     const faults = schemaFaults(schema, content);
     if (faults.length > 0)
       return this.refuse(`"respond" does not answer "${clipped(prompt, 200)}": ${faults.join('; ')}`);
-    const isOpen = await this.book.respond(step, claim, question, digestOf(given));
-    return isOpen ? { action: 'accept', content } : this.refuse('the step had moved on');
+    await this.book.respond(step, claim, question, digestOf(given));
+    return { action: 'accept', content };
   }
 
   /** The answer may reach any API process, so it is read from the step's row. */

@@ -7,14 +7,21 @@ import type { ManifestStep } from '../domain/manifest/manifest.js';
 import type { Outcome } from '../domain/run/one-step.js';
 import { clipped } from '../domain/wording.js';
 
-/** Many servers report a failure as an ordinary result; `fail_when` tells. `until` tells whether it is the last. */
+/**
+ * Many servers report a failure as an ordinary result: `fail_when` tells, and so does input that they did not get.
+ * `until` tells whether it is the last.
+ */
 export function judgeResult(
   outcome: Outcome,
   { fail_when = [], until }: Pick<ManifestStep, 'fail_when' | 'until'>,
   results: Results,
 ): Outcome {
   if (outcome.kind !== 'result') return outcome;
-  const { payload } = outcome;
+  const { payload, lacksInput } = outcome;
+  if (lacksInput) {
+    const message = `${lacksInput}. The tool went on without it: ${clipped(JSON.stringify(payload), 1000)}`;
+    return { kind: 'unusable', error: { code: 'input_refused', message } };
+  }
   const seen = { ...results, result: payload };
   let judge = 'fail_when';
   try {

@@ -32,46 +32,58 @@ export class QuestionBook {
       // The activity goes on, so only a signal tells the workflow that a person is now waited for.
       ledger.run.wakes++;
     });
-    return task.claim === claim.token && task.state === 'asking' ? undefined : NO_ANSWER;
+    return isAsking(claim, task) ? undefined : NO_ANSWER;
   }
 
-  /** Records that the manifest answers the question. Returns false if the step has moved on. */
-  async respond(key: StepKey, claim: Claim, question: StepQuestion, input_hash: string): Promise<boolean> {
-    const { task } = await this.book.write(key, async (_, ledger, task) => {
+  /** Records that the manifest answers the question, unless the step has moved on. */
+  async respond(key: StepKey, claim: Claim, question: StepQuestion, input_hash: string): Promise<void> {
+    await this.book.write(key, async (_, ledger, task) => {
       if (!holds(claim, task)) return;
       const { row, event } = waitingDetails(question);
       const details = { type: 'step.responded', row, event: { ...event, input_hash } };
       await ledger.move(task, { state: 'running', tries: stopClock(claim) }, details);
     });
-    return holds(claim, task);
   }
 
   /** Undefined while the question is open. */
-  async replyTo({ plan_id, run, id }: StepKey, claim: Claim): Promise<InputReply | undefined> {
+  async replyTo(key: StepKey, claim: Claim): Promise<InputReply | undefined> {
+    const task = await this.read(key);
+    return isAsking(claim, task) ? undefined : replyOf(claim, task);
+  }
+
+  async isHeld(key: StepKey, claim: Claim): Promise<boolean> {
+    return holds(claim, await this.read(key));
+  }
+
+  /** Closes the question. Gives the answer, if one has come meanwhile. */
+  async withdraw(key: StepKey, claim: Claim, reason: string): Promise<InputReply> {
+    const { task } = await this.book.write(key, async (_, ledger, task) => {
+      if (isAsking(claim, task)) await ledger.withdrawQuestion(task, reason);
+    });
+    return replyOf(claim, task);
+  }
+
+  private async read({ plan_id, run, id }: StepKey): Promise<Asking | undefined> {
     const [task] = await persist(this.log, () =>
       this.plans.database.query<Asking[]>(
         'SELECT state, claim, reply FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND id = $3',
         [plan_id, run, id],
       ),
     );
-    return task?.claim === claim.token && task.state === 'asking' ? undefined : replyOf(claim, task);
-  }
-
-  /** Closes the question. Gives the answer, if one has come meanwhile. */
-  async withdraw(key: StepKey, claim: Claim, reason: string): Promise<InputReply> {
-    const { task } = await this.book.write(key, async (_, ledger, task) => {
-      if (task.claim === claim.token && task.state === 'asking') await ledger.withdrawQuestion(task, reason);
-    });
-    return replyOf(claim, task);
+    return task;
   }
 }
 
-function holds({ token }: Claim, { claim, state }: Asking): boolean {
-  return claim === token && state === 'running';
+function holds({ token }: Claim, task?: Asking): boolean {
+  return task?.claim === token && task.state === 'running';
+}
+
+function isAsking({ token }: Claim, task?: Asking): boolean {
+  return task?.claim === token && task.state === 'asking';
 }
 
 function replyOf(claim: Claim, task?: Asking): InputReply {
-  return (task && holds(claim, task) && task.reply) || NO_ANSWER;
+  return (holds(claim, task) && task?.reply) || NO_ANSWER;
 }
 
 /** From now on, the deadline that the claim set no longer says until when the call can land. */

@@ -4,7 +4,7 @@ import { digestOf } from '../domain/digest.js';
 import { durationMs } from '../domain/duration.js';
 import type { Call } from '../domain/manifest/manifest.js';
 import type { Report } from '../domain/run/messages.js';
-import type { Move, Outcome, Tries } from '../domain/run/one-step.js';
+import { SEND_WINDOW_MS, type Move, type Outcome, type Tries } from '../domain/run/one-step.js';
 import { ACTIVE, DISPATCHED, HELD, IN_CALL, type Delay } from '../domain/run/states.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
@@ -20,16 +20,13 @@ import { persist } from '../platform/database.js';
 import type { Logger } from '../platform/log.js';
 import { budgetRefusal, charge, correctCharge } from './spending.js';
 
-/** A claimed call is sent within this time or not at all, so a worker that was paused cannot send it late. */
-export const SEND_WINDOW_MS = 3000;
-
 /** The right to make one call. */
 export interface Claim {
   token: string;
   attempt: number;
   /** As they were when it was made. A late answer is judged by these. */
   tries: Tries;
-  /** On `performance.now()`. */
+  /** On `performance.now()`. A worker that was paused must not send the call late. */
   sendBy: number;
   audit_id: string;
 }

@@ -27,7 +27,7 @@ const CONNECT_MS = 60_000;
 const LIST_MS = 20_000;
 
 const PASSED_OVER =
-  'The server asked for input while several calls were in flight, and did not say for which, so it was declined.';
+  'The server asked for input while several calls were in flight, and did not say for which, so it was declined';
 
 export interface ToolCall {
   tool: Tool;
@@ -154,10 +154,15 @@ export class Connection {
   private answered(call: OpenCall, outcome: Outcome): Outcome {
     this.unanswered.remove(call);
     this.listener.onSeen({});
-    if (outcome.kind === 'result')
-      return { ...outcome, payload: this.endpoint.credentials.resultMask.value(outcome.payload) };
+    if (outcome.kind === 'result') {
+      const lacksInput = call.wasPassedOver
+        ? PASSED_OVER
+        : call.unmet > 0 && 'The server asked for input, and got none';
+      const payload = this.endpoint.credentials.resultMask.value(outcome.payload);
+      return { ...outcome, payload, ...(lacksInput && { lacksInput }) };
+    }
     if (outcome.kind !== 'error' || !call.wasPassedOver) return outcome;
-    return { ...outcome, error: { ...outcome.error, message: `${PASSED_OVER} ${outcome.error.message}` } };
+    return { ...outcome, error: { ...outcome.error, message: `${PASSED_OVER}. ${outcome.error.message}` } };
   }
 
   private failed(call: OpenCall, error: unknown): Outcome {

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ElicitRequestParams, ElicitResult } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../domain/json.js';
+import type { InputReply } from '../domain/run/question.js';
 import { within } from '../platform/timers.js';
 
 /** A form that a server wants filled in before its tool goes on. */
@@ -8,7 +9,6 @@ export interface InputRequest {
   message: string;
   schema: JsonObject;
 }
-export type InputReply = { action: 'accept'; content: JsonObject } | { action: 'decline' | 'cancel' };
 /** `signal` aborts when the server withdraws the request, or the call ends. */
 export type OnInput = (request: InputRequest, signal: AbortSignal) => Promise<InputReply>;
 
@@ -22,6 +22,8 @@ const current = new AsyncLocalStorage<OpenCall>();
 export class OpenCall {
   /** A request that may have been its own was declined. */
   wasPassedOver = false;
+  /** How many of its own requests have not been met. */
+  unmet = 0;
   private readonly ending = new AbortController();
   private readonly signal: AbortSignal;
 
@@ -37,12 +39,14 @@ export class OpenCall {
   }
 
   async ask(params: ElicitRequestParams, withdrawn?: AbortSignal): Promise<ElicitResult> {
+    this.unmet++;
     if (!this.onInput || params.mode === 'url') return { action: 'decline' };
     const signal = AbortSignal.any([this.signal, ...(withdrawn ? [withdrawn] : [])]);
     if (signal.aborted) return { action: 'cancel' };
     const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
     const asked = this.onInput({ message: params.message, schema: params.requestedSchema as JsonObject }, signal);
     const reply = await Promise.race([asked, aborted]).catch(() => undefined);
+    if (reply?.action === 'accept') this.unmet--;
     return (reply as ElicitResult | undefined) ?? { action: 'cancel' };
   }
 }
@@ -78,6 +82,7 @@ export class Unanswered {
       }
       left = left.filter(([call]) => this.calls.has(call));
     }
-    return left[0]?.[0];
+    // The result of one that was passed over is not trusted, so it is not set to work.
+    return left.find(([call]) => !call.wasPassedOver)?.[0];
   }
 }

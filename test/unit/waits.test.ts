@@ -1,13 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, jest } from '@jest/globals';
+import { Dialogue } from '../../src/calls/dialogue.js';
+import { findingOf } from '../../src/calls/lookup-rules.js';
 import { ProgressWriter } from '../../src/calls/progress-writer.js';
+import { verdictOfLook } from '../../src/calls/reconcile.js';
 import { callsAllowed, judge, Policy } from '../../src/domain/gate/policy.js';
 import { outdatedCheckpoints } from '../../src/domain/manifest/checkpoints.js';
 import { estimateOf } from '../../src/domain/manifest/estimate.js';
 import { earliestStarts } from '../../src/domain/manifest/manifest.js';
 import { summarise } from '../../src/domain/manifest/summary.js';
 import { readMoment } from '../../src/domain/moment.js';
-import { nextMove, NO_TRIES } from '../../src/domain/run/one-step.js';
+import { nextMove, NO_TRIES, SEND_WINDOW_MS } from '../../src/domain/run/one-step.js';
 import { NO_PROGRESS, withNotice } from '../../src/domain/run/progress.js';
 import { faultsOf } from '../support/capsules.js';
 import { manifestOf, manifestStep } from '../support/manifests.js';
@@ -161,7 +164,29 @@ describe('the next move', () => {
     const step = manifestStep('go', 'ci.deploy', { reconcile: {} });
     const landsBy = (hasAsked) =>
       nextMove({ kind: 'lost', why: 'gone' }, at(step, 9000, { ...NO_TRIES, landsBy: 4000, hasAsked })).tries.landsBy;
-    expect([landsBy(false), landsBy(true)]).toEqual([4000, 9000 + step.timeout_ms]);
+    expect([landsBy(false), landsBy(true)]).toEqual([4000, 9000 + SEND_WINDOW_MS + step.timeout_ms]);
+  });
+});
+
+describe('a request for input', () => {
+  it('that was not met makes a result no answer to `reconcile`, or to a lookup', () => {
+    const reply = { kind: 'result', payload: { text: 'cancelled' }, lacksInput: 'It got no input' };
+    expect(verdictOfLook(reply, poll, { done_when: false }, {}, {}, true).kind).toBe('look_failed');
+    expect(findingOf(reply, poll, '1s').error.code).toBe('input_refused');
+  });
+
+  it('gets no reply from a worker that was paused while its step moved on', async () => {
+    jest.useFakeTimers();
+    const isHeld = jest
+      .fn(async () => false)
+      .mockImplementationOnce(async () => {
+        jest.advanceTimersByTime(SEND_WINDOW_MS + 1);
+        return true;
+      });
+    const dialogue = new Dialogue({ respond: async () => {}, isHeld }, { timeoutMs: 1000, respond: {}, secrets: {} });
+    const reply = await dialogue.onInput({ message: 'Sure?', schema: {} }, new AbortController().signal);
+    jest.useRealTimers();
+    expect([reply, isHeld.mock.calls.length]).toEqual([{ action: 'decline' }, 2]);
   });
 });
 

@@ -17,7 +17,8 @@ export function hasRun({ code }: StepError): boolean {
 export type Outcome = Ending & { tokens?: number };
 
 type Ending =
-  | { kind: 'result'; payload: Json; files?: ToolFile[] }
+  /** `lacksInput`: why a request for input that came before it was not met. */
+  | { kind: 'result'; payload: Json; files?: ToolFile[]; lacksInput?: string }
   /** The result does not meet the step's `until`. `said`: the start of it. */
   | { kind: 'not_yet'; said: string; result_hash: string }
   /** The tool said that it failed. */
@@ -74,6 +75,8 @@ export interface Move {
   waitsFor?: Delay;
 }
 
+/** A call, or a reply to its request for input, is sent within this time of seeing its claim or not at all. */
+export const SEND_WINDOW_MS = 3000;
 /** How often a call is made again after a lost answer, where that is safe. */
 export const MOST_REPEATS = 3;
 const LONGEST_BACKOFF_MS = 300_000;
@@ -103,7 +106,7 @@ export function nextMove(outcome: Outcome, circumstances: Circumstances): Move {
     case 'unsent':
       return afterUnsent(outcome.why, outcome.retryAfterMs ?? 0, at);
     case 'lost': {
-      const landsBy = outcome.hasEnded ? now : tries.hasAsked ? now + step.timeout_ms : tries.landsBy;
+      const landsBy = outcome.hasEnded ? now : tries.hasAsked ? now + SEND_WINDOW_MS + step.timeout_ms : tries.landsBy;
       return afterLoss(outcome.why, { ...at, tries: { ...tries, landsBy } });
     }
     case 'not_done': {
