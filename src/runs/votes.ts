@@ -1,8 +1,9 @@
 import { digestOf } from '../domain/digest.js';
-import { isOpen, type Approval } from '../domain/gate/gate.js';
+import { isOpen, selfApproval, type Approval } from '../domain/gate/gate.js';
 import type { Json } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import type { PlanChange } from '../plans/plan-change.js';
+import { reviewOf } from '../plans/review.js';
 import { readRevision } from '../plans/revisions.js';
 import { precedesWrite } from '../plans/schedule.js';
 import { TaskRow, type RunRow } from '../plans/tables/index.js';
@@ -10,7 +11,7 @@ import { updateRow } from '../platform/rows.js';
 
 /**
  * Skipping a step, making up its result or answering its server changes what a write does. That takes as many people
- * as the approval did. Returns them once they agree.
+ * as the approval did, under its groups and its ban on self-approval. Returns them once they agree.
  */
 export async function agreed(
   change: PlanChange,
@@ -21,13 +22,16 @@ export async function agreed(
 ): Promise<string[] | undefined> {
   const { subject } = actor;
   if (action === 'retry' || action === 'fail') return [subject];
-  const { review } = (await readRevision(change.sql, run.plan_id, run.revision, 'outline')).outline;
-  if (!review || review.verdict.required <= 1) return [subject];
+  const { outline } = await readRevision(change.sql, run.plan_id, run.revision, 'outline');
+  const review = reviewOf(change.plan, outline, change.context.tenant);
+  if (!review || review.verdict.outcome === 'auto_approve') return [subject];
   const steersWrite =
     (action === 'continue' && task.step?.effect !== 'read') ||
     (await precedesWrite(change, run, task.id)) ||
     (action === 'mark_done' && (await mayBeRolledBack(change, run, task)));
   if (!steersWrite) return [subject];
+  const refusal = selfApproval(review.banned, actor);
+  if (refusal) throw refusal;
 
   const proposal = digestOf([action, payload]);
   const vote: Approval = {
@@ -38,7 +42,7 @@ export async function agreed(
   };
   const others = (given: Approval[] = []): Approval[] => given.filter((each) => each.subject !== subject);
   const given = [...others(task.votes?.[proposal]), vote];
-  if (isOpen({ ...review.verdict, groups: [] }, given)) return given.map((each) => each.subject);
+  if (isOpen(review.verdict, given)) return given.map((each) => each.subject);
 
   const votes = {
     ...Object.fromEntries(Object.entries(task.votes ?? {}).map(([key, each]) => [key, others(each)])),
@@ -46,7 +50,8 @@ export async function agreed(
   };
   await updateRow(change.sql, TaskRow, task, { votes });
   const asked = { step_id: task.id, run: run.number, action, reason, result_hash: digestOf(payload) };
-  change.record('step.resolution_proposed', { ...asked, given: given.length, required: review.verdict.required });
+  const { required, groups } = review.verdict;
+  change.record('step.resolution_proposed', { ...asked, given: given.length, required, groups });
   return undefined;
 }
 

@@ -4,7 +4,11 @@ import { inline, refusal, statuses, step, stepOf, undoable } from '../support/pl
 import { errorOf, FAILS, runsOn } from '../support/runs.js';
 import { useSystem } from '../support/system.js';
 
-const system = useSystem({ config: { tenants: { bank: { policy: { approvals: 2 } } } } });
+const tenants = {
+  bank: { policy: { approvals: 2 } },
+  clinic: { policy: { self_approval: false, rules: [{ when: 'true', group: 'security' }] } },
+};
+const system = useSystem({ config: { tenants } });
 const { start, launch, gate, called, trail, whenStep, eventsOf, expectBooksToBalance } = runsOn(system);
 
 const alone = { needs: [] };
@@ -212,6 +216,26 @@ describe('where two people approved, resolve', () => {
     const failed = await ana.when(plan, (now) => stepOf(now, 'a').status === 'failed');
     expect(stepOf(failed, 'a').resolve_votes).toEqual([]);
   });
+});
+
+it('a made-up result for a later write is under the groups and the self-approval ban of the approval', async () => {
+  const person = (name, groups) => system.api.as(name, ['admin'], { tenant: 'clinic', groups });
+  const [rita, olga, sam] = await Promise.all([
+    person('rita', ['security']),
+    person('olga'),
+    person('sam', ['security']),
+  ]);
+  const plan = await sam.run(
+    await rita.analyze(inline(step('a', 'make', FAILS), step('b', 'drop', { name: '${{ steps.a.id }}' }))),
+  );
+  const done = { action: 'mark_done', output: { id: 'precious' } };
+  expect(refusal(await resolve(plan, 'a', done, rita))).toEqual([403, 'self_approval']);
+  expect(stepOf(await olga.resolve(plan, 'main.a', done), 'a')).toMatchObject({
+    status: 'failed',
+    resolve_votes: ['olga'],
+  });
+  await sam.reach(await sam.resolve(plan, 'main.a', done), 'completed');
+  expect(trail(plan).at(-1)).toBe('drop precious');
 });
 
 describe('runs.attention_within', () => {
