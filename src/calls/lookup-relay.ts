@@ -33,10 +33,14 @@ export class LookupRelay {
   /** Undefined for a server that this process reaches itself. */
   prepare(request: CallRequest): ReadyCall | undefined {
     const { step, call } = request;
-    if (call.task_queue === undefined || !this.registry.taskQueues().includes(call.task_queue)) return undefined;
+    const { task_queue: queue } = call;
+    const [server] = splitTool(call.tool);
+    const isOwnFolder = (name: string): boolean =>
+      name === this.registry.taskQueueOf(server) && !this.registry.taskQueues().includes(name);
+    if (queue === undefined || isOwnFolder(queue)) return undefined;
     return {
       kind: 'ready',
-      takeSlot: () => this.registry.takeSlot(step.tenant, splitTool(call.tool)[0]),
+      takeSlot: () => this.registry.takeSlot(step.tenant, server),
       send: (sending) => this.send(request, sending),
     };
   }

@@ -59,6 +59,8 @@ export interface Basis {
   inputs: Inputs;
   /** By name, what the lookups found. */
   lookups?: Record<string, LookupRecord>;
+  /** The task queue of the data folder where built-in servers keep this plan's state. */
+  host_queue?: string;
   /** Answers given before a capsule was chosen, encrypted: any of them may turn out to be a secret. */
   held?: { reference: string | null; accept_defaults: boolean };
   /** Lists of globs. A tool must match each list. */

@@ -19,6 +19,7 @@ import type { Config } from '../platform/config/load-config.js';
 import type { Registry } from '../registry/registry.js';
 import { objectiveFrom, objectiveOf, risksOf } from './describe-plan.js';
 import { draftManifest } from './draft-manifest.js';
+import { PlanHost } from './plan-host.js';
 import { Router, type Routes } from './router.js';
 import { heldAnswers, takeAnswers, type Edit } from './take-answers.js';
 import { serversIn, withLookups } from './with-lookups.js';
@@ -118,17 +119,23 @@ export class Drafter {
       previous: previous?.tool_suggestions,
       afresh: edit.afresh,
     });
+    const host = new PlanHost(this.registry.taskQueues(), basis.host_queue);
+    const route = async (tools: string[], chosen: Record<string, string>): Promise<Routes> => {
+      const routes = await router.route(tools, chosen, undoServers);
+      return { ...routes, toolbox: host.bind(routes.toolbox) };
+    };
     if (basis.action === 'undo') {
-      const routes = { ...(await router.route([], {}, undoServers)), suggestions: previous?.tool_suggestions ?? [] };
+      const routes = { ...(await route([], {})), suggestions: previous?.tool_suggestions ?? [] };
       return { ...take(basis.lookups ?? {}), routes, tools: [] };
     }
-    return withLookups({
+    const intake = await withLookups({
       capsule,
       frozen: stillFrozen(basis.lookups ?? {}, edit.repeat),
       take,
-      route: (tools, taken) => router.route(tools, taken.basis.inputs.tools, undoServers),
+      route: (tools, taken) => route(tools, taken.basis.inputs.tools),
       make: (wanted, pins) => this.lookups.make({ drafting, capsule, wanted, pins }),
     });
+    return { ...intake, basis: { ...intake.basis, host_queue: host.queue } };
   }
 }
 
