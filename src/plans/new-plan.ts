@@ -9,7 +9,25 @@ import { revise, withdraw } from './revisions.js';
 import type { Secrets } from './vault.js';
 
 /** What a plan's row holds of its request only once that is accepted. */
-const WITHHELD = { prompt: '', metadata: {}, session_id: null, idempotency_key: null, request_fingerprint: null };
+const WITHHELD = {
+  prompt: '',
+  metadata: {},
+  session_id: null,
+  in_session: false,
+  idempotency_key: null,
+  request_fingerprint: null,
+};
+/** After this long, the process that had the request is taken to have died. */
+const OPEN_FOR_MS = 3_600_000;
+const PENDING = {
+  code: 'lookups_pending',
+  message: 'The request that makes this plan has not finished. If it never does, send it again.',
+};
+
+/** A plan that is only the record of a request's lookups takes no answers: it lacks the request. */
+export function assertAccepted({ previous }: Drafting): void {
+  if (previous?.problems.some(({ code }) => code === PENDING.code)) throw new Refusal('invalid_state', PENDING.message);
+}
 
 /**
  * A plan that is still being drafted. It is stored with its first draft, unless a lookup comes before that: no call is
@@ -46,8 +64,8 @@ export class NewPlan {
       await plans.change(actor, plan.id, (change) => {
         if (change.plan.event_seq !== plan.event_seq)
           throw new Refusal('stale_revision', 'The plan was changed while its lookups were made. Repeat the request.');
-        const { prompt, metadata, session_id, idempotency_key, request_fingerprint } = plan;
-        Object.assign(change.plan, { prompt, metadata, session_id, idempotency_key, request_fingerprint });
+        const { prompt, metadata, session_id, in_session, idempotency_key, request_fingerprint } = plan;
+        Object.assign(change.plan, { prompt, metadata, session_id, in_session, idempotency_key, request_fingerprint });
         return store(change);
       });
     } catch (error) {
@@ -58,17 +76,17 @@ export class NewPlan {
 
   private open(capsule: Capsule): Promise<void> {
     const { plan } = this;
-    const message = 'The request that makes this plan has not finished. If it never does, send it again.';
     const empty: Draft = {
       basis: { ...this.basis, capsule, notes: undefined },
       outline: {
         ...{ objective: capsule.title, answers: {}, questions: [], modules: [], tool_suggestions: [] },
-        ...{ risks: [], problems: [{ code: 'lookups_pending', message }], warnings: [], decisions: [] },
+        ...{ risks: [], problems: [PENDING], warnings: [], decisions: [] },
       },
       manifest: null,
     };
     return this.plans.create(this.actor, { ...plan, ...WITHHELD }, async (change) => {
       await revise(change, empty);
+      change.plan.expires_at = new Date(change.now.getTime() + OPEN_FOR_MS);
       plan.event_seq = change.plan.event_seq;
     });
   }
