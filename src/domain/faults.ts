@@ -20,16 +20,12 @@ export interface Fault {
   at?: Position;
 }
 
-/** An object that refuses unknown keys, and names the nearest known one. `planned` keys are told apart from typos. */
+/** An object that refuses unknown keys, and names the nearest known one. */
 export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
-  planned: readonly string[] = [],
 ): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
   const known = Object.keys(shape).filter((key) => !isRefused(shape[key]));
-  const explain = (key: string): string =>
-    planned.includes(key)
-      ? `"${key}" is not supported by this version of Launchgate; remove it`
-      : `unknown key ${JSON.stringify(key)}${suggestion(key, known)}`;
+  const explain = (key: string): string => `unknown key ${JSON.stringify(key)}${suggestion(key, known)}`;
   return z.strictObject(shape, {
     error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(explain).join('\n') : undefined),
   });
