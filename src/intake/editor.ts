@@ -9,6 +9,7 @@ import type { Planner } from '../planner/planner.js';
 import type { Edit } from '../planner/take-answers.js';
 import { HAS_RUN, ownsPlan } from '../plans/allowed.js';
 import type { Drafting, Reviser } from '../plans/drafting.js';
+import { assertAccepted } from '../plans/new-plan.js';
 import type { PlanChange } from '../plans/plan-change.js';
 import { RunLedger } from '../plans/run-ledger.js';
 import type { PlanRow } from '../plans/tables/index.js';
@@ -33,6 +34,7 @@ export class Editor {
             `The plan is ${plan.status}, and takes no more answers.${HAS_RUN.includes(plan.status) ? ' Amend it.' : ''}`,
           );
         }
+        assertAccepted(drafting);
         if (basis.action === 'undo')
           throw new Refusal('invalid_state', 'An undo waits for approval. Cancel it, then amend the plan.');
         assertRevision(plan, request.revision);

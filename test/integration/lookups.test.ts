@@ -194,6 +194,27 @@ describe('a lookup', () => {
     expect([first.status, first.body.prompt, second.body.plan_id]).toEqual([201, 'for Mira', first.body.plan_id]);
   });
 
+  it.concurrent(
+    'opens a plan that takes no answers, is in no session and soon expires, until its request ends',
+    async () => {
+      const eve = await system.api.as('eve', ['requester']);
+      const { session_id } = await eve.ok('POST', '/v1/sessions', {});
+      const request = { capsule: 'probe', answers: { name: 'w', hold: 'opened' }, accept_defaults: true, session_id };
+      const analyzing = eve.analyze(request);
+      const opened = await until('the plan', async () => (await eve.get('/v1/projects?requester=eve')).items[0]);
+      const row = () =>
+        system.sql(
+          "SELECT in_session, expires_at < now() + interval '2 hours' AS is_brief FROM project_plans WHERE id = $1",
+          [opened.plan_id],
+        );
+      expect(await row()).toEqual([{ in_session: false, is_brief: true }]);
+      expect(refusal(await eve.act(opened, 'intake', { answers: { name: 'x' } }))).toEqual([409, 'invalid_state']);
+      system.write('opened');
+      expect((await analyzing).plan_id).toBe(opened.plan_id);
+      expect(await row()).toEqual([{ in_session: true, is_brief: false }]);
+    },
+  );
+
   it.concurrent('stays on the record when a cancel overtakes its request', async () => {
     const { api } = system;
     const plan = await api.analyze({ capsule: 'probe' });
