@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -138,6 +139,25 @@ describe('steps that wait', () => {
       await next.stop();
     },
   );
+
+  it.concurrent("a data folder's queue: a plan stays with it, whichever API approves or undoes it", async () => {
+    const repository = unique('repository');
+    const scaffold = {
+      id: 'a',
+      tool: 'git.scaffold',
+      with: { repository, message: 'Begin', files: [{ path: 'README.md', content: 'Hello' }] },
+      undo: { tool: 'git.delete_repository', with: { repository } },
+    };
+    const [plan, neighbour] = await Promise.all([system.api.analyze(inline(scaffold)), system.startNeighbour()]);
+    try {
+      const { path } = stepOf(await neighbour.api.run(plan), 'a').result.payload;
+      expect([path.startsWith(system.path('data')), existsSync(path)]).toEqual([true, true]);
+      const undone = await neighbour.api.run(await neighbour.api.do(plan, 'undo'));
+      expect([undone.status, existsSync(path)]).toEqual(['undone', false]);
+    } finally {
+      await neighbour.stop();
+    }
+  });
 
   it.concurrent('confirm: shows earlier results with no secret, tells a webhook, and takes an approver', async () => {
     const show = { text: '${{ steps.draft.text }}', login: 'root:${{ answers.password }}' };

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll } from '@jest/globals';
@@ -99,6 +99,16 @@ export class System {
 
   startWorker(env = {}, flags = []) {
     return this.spawn([BIN, 'worker', ...this.flags(), ...flags], 'worker ready', { ...this.addresses(), ...env });
+  }
+
+  /** A second API on the same database, with a data folder and so a host queue of its own. */
+  async startNeighbour() {
+    const [port, folder] = [await freePort(), this.path('neighbour')];
+    mkdirSync(folder, { mode: 0o700 });
+    copyFileSync(this.path('data', 'keys.json'), join(folder, 'keys.json'));
+    const args = [BIN, 'dev', '--port', String(port), '--no-worker', ...this.flags().slice(0, 2), '--data-dir', folder];
+    const { stop } = await this.spawn(args, 'Launchgate is ready', this.addresses());
+    return { api: new Api(`http://127.0.0.1:${port}`, this.name), stop };
   }
 
   /** The widget server over Streamable HTTP, at `http://127.0.0.1:PORT/mcp`. */
