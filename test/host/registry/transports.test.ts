@@ -41,7 +41,9 @@ describe('each transport, in each generation', () => {
 
     const asked = await call('ask', { message: 'Which?' }, { onInput: echoing });
     expect(asked.payload).toEqual({ action: 'accept', content: { word: 'Which?' } });
-    expect((await call('ask', { message: 'Anyone?' })).payload).toEqual({ action: 'decline' });
+    const declined = await call('ask', { message: 'Anyone?' });
+    expect(declined.payload).toEqual({ action: 'decline' });
+    expect([asked.lacksInput, declined.lacksInput]).toEqual([undefined, expect.stringContaining('got none')]);
   });
 
   it.concurrent.each([
@@ -184,5 +186,6 @@ describe('a request for input that names no call', () => {
       { action: 'decline' },
       { action: 'decline' },
     ]);
+    for (const { lacksInput } of outcomes) expect(lacksInput).toContain('did not say for which');
   });
 });
