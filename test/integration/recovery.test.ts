@@ -199,7 +199,12 @@ describe('a worker', () => {
     expect(statuses(paused.steps)).toEqual({ make: 'unknown', put: 'completed' });
     expect(called(system, plan).sort()).toEqual(['make', 'put', 'put']);
     const puts = system.calls(plan).filter(({ tool }) => tool === 'put');
-    expect(puts[1].meta).toEqual(puts[0].meta);
+    const [first, second] = puts.map(({ meta: { 'launchgate/audit_id': ofThisTry, progressToken, ...ofTheStep } }) => ({
+      ofThisTry,
+      ofTheStep,
+    }));
+    expect(second.ofTheStep).toEqual(first.ofTheStep);
+    expect(second.ofThisTry).not.toBe(first.ofThisTry);
   });
 });
 
