@@ -7,6 +7,7 @@ CREATE TABLE forge_creations (
   thing text NOT NULL,
   plan_id text NOT NULL,
   note text,
+  shared boolean NOT NULL DEFAULT false,
   PRIMARY KEY (tenant, forge, thing)
 );
 `;

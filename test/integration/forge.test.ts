@@ -76,6 +76,27 @@ describe('undo on real Gitea', () => {
     expect([await permission('ben'), await status('/orgs/acme/members/ben')]).toEqual(['read', 404]);
   });
 
+  it.each([
+    ['read', 'write', 'write'],
+    ['admin', 'read', 'read'],
+  ])('takes back %s access only as far as the %s of a later plan allows', async (first, later, left) => {
+    const access = { repository: 'handbook', username: `first-${first}` };
+    await existing(access.username);
+    await call('grant_access', { ...access, permission: first });
+    await call('grant_access', { ...access, permission: later }, { plan_id: 'later' });
+    await call('revoke_access', { ...access, permission: first });
+    expect(await permission(access.username)).toBe(left);
+  });
+
+  it("leaves a repository that another tenant's plan uses, and still lets its maker change it", async () => {
+    const tasks = { repository: 'tasks' };
+    await call('create_repository', tasks);
+    await call('create_repository', { ...tasks, if_exists: 'use' }, { tenant: 'b', plan_id: 'later' });
+    expect(await call('create_repository', { ...tasks, description: 'Amended' })).toMatchObject({ created: true });
+    expect(await call('delete_repository', tasks)).toEqual({ removed: false });
+    expect(await gitea.api('GET', '/repos/acme/tasks')).toMatchObject({ description: 'Amended' });
+  });
+
   it("leaves a successor of the same name, and another tenant's work", async () => {
     await call('create_repository', { repository: 'replaced' });
     expect(await call('delete_repository', { repository: 'replaced' }, { tenant: 'b' })).toEqual({ removed: false });
@@ -90,12 +111,14 @@ describe('after a lost answer', () => {
   // Passes each request on to Gitea, and drops the answers to writes.
   const proxy = createServer((incoming, outgoing) => {
     const { method, headers } = incoming;
+    if (method !== 'GET' && dropsRequests) return outgoing.destroy();
     const passed = request(gitea.url + incoming.url, { method, headers }, (answer) =>
       method === 'GET' ? answer.pipe(outgoing.writeHead(answer.statusCode)) : answer.resume() && outgoing.destroy(),
     );
     incoming.pipe(passed);
   });
   let lossy;
+  let dropsRequests = false;
   beforeAll(async () => {
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     lossy = await callerOf(forgeServer(context), {
@@ -110,6 +133,30 @@ describe('after a lost answer', () => {
     const member = { team: 'Platform', username: 'cleo' };
     await expect(lossy('add_team_member', member)).rejects.toMatchObject({ outcome: 'answer_lost' });
     expect(await lossy('add_team_member', member)).toEqual({ added: true });
+  });
+
+  it('knows an account and a repository for its own', async () => {
+    await expect(lossy('create_repository', { repository: 'landed' })).rejects.toThrow('no answer');
+    await expect(lossy('create_account', person('landed'))).rejects.toThrow('no answer');
+    expect(await lossy('check_account', { username: 'landed', email: 'landed@example.com' })).toEqual({
+      action: 'create',
+    });
+    expect(await lossy('check', { new_repository: 'landed' })).toMatchObject({ kind: 'gitea' });
+  });
+
+  it('takes over nothing that someone else has made since a request was lost', async () => {
+    const [account, repository] = [{ ...person('sam'), email: 'new.sam@example.com' }, { repository: 'theirs' }];
+    dropsRequests = true;
+    await expect(lossy('create_account', account)).rejects.toThrow('no answer');
+    await expect(lossy('create_repository', repository)).rejects.toThrow('no answer');
+    dropsRequests = false;
+    await existing('sam');
+    await gitea.api('POST', '/orgs/acme/repos', { name: 'theirs', auto_init: true });
+
+    await expect(lossy('create_account', account)).rejects.toThrow('not its address');
+    await expect(lossy('create_repository', repository)).rejects.toThrow('already has a repository');
+    expect(await lossy('delete_account', { username: 'sam' })).toEqual({ removed: false });
+    expect(await lossy('delete_repository', repository)).toEqual({ removed: false });
   });
 
   it("finds its issue, and neither another plan's nor a withdrawn one", async () => {
@@ -177,6 +224,7 @@ it('invites on a stand-in for GitHub, and takes back invitations that are still 
       '/orgs/acme/teams/sre/memberships/eli': { state: 'pending' },
       '/repos/acme/web/invitations': [{ id: 3, invitee: user, permissions: 'write' }],
     });
+    expect(await github('create_account', person('eli'))).toMatchObject({ created: true });
     expect(await github('grant_access', access)).toEqual({ granted: true });
     await github('revoke_access', access);
     await github('remove_team_member', member);

@@ -3,7 +3,16 @@ import { isSameName, type Permission } from './fields.js';
 import type { RestApi } from './rest-api.js';
 import type { ForgeSettings } from './settings.js';
 
-export const Repository = z.object({ id: z.number(), name: z.string(), html_url: z.string(), clone_url: z.string() });
+export const Repository = z.object({
+  id: z.number(),
+  name: z.string(),
+  html_url: z.string(),
+  clone_url: z.string(),
+  open_issues_count: z.number().optional(),
+  /** Gitea's. GitHub gives an empty one the `size` 0. */
+  empty: z.boolean().optional(),
+  size: z.number().optional(),
+});
 export type Repository = z.infer<typeof Repository>;
 
 export interface Team {

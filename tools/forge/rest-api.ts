@@ -71,8 +71,8 @@ function read<T>(what: string, { status, headers, body }: Answer, shape: z.ZodTy
   }
   const said = z.object({ message: z.string() }).safeParse(json).data?.message.slice(0, 500);
   const message = `The forge answered ${what} with HTTP ${status}${said ? `: ${said}` : ''}`;
-  // GitHub's rate limits.
-  if (status === 403 && (headers['retry-after'] ?? headers['x-ratelimit-remaining'] === '0'))
+  // GitHub's rate limits. A secondary one may come with no header, and is then waited out for a minute.
+  if (status === 403 && (headers['retry-after'] ?? /rate limit/i.test(said ?? '')))
     throw new NeverSent(message, Number(headers['retry-after'] ?? 60) * 1000);
   if (status >= 500) throw new AnswerLost(message);
   throw new ForgeRefusal(status === 401 ? `${message}. Check "token" in the settings.` : message);

@@ -17,8 +17,9 @@ export const grantAccess = defineTool({
     const { forge, creations } = workplace.open(call);
     const thing = ['access', repository, username, permission] as const;
     const before = await forge.access(repository, username);
-    if (before && PERMISSIONS.indexOf(before) >= PERMISSIONS.indexOf(permission)) await creations.share(thing);
-    else await creations.make(thing, () => forge.grant(repository, username, permission), before);
+    if (!before || PERMISSIONS.indexOf(before) < PERMISSIONS.indexOf(permission))
+      await creations.make(thing, () => forge.grant(repository, username, permission), before);
+    await creations.shareAccess(repository, username, permission);
     return { granted: (await creations.find(thing)) !== undefined };
   },
 });

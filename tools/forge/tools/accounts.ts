@@ -1,9 +1,20 @@
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
+import type { Creations } from '../creations.js';
 import { Removal, username } from '../fields.js';
+import type { Forge, Person } from '../forge.js';
 import type { Workplace } from '../workplace.js';
 
 const person = { username, email: z.string().trim().min(3).max(254) };
+
+/** Throws if it is someone else's. A request that got no answer may have made nothing, and so proves no ownership. */
+async function accountOf(person: Person, forge: Forge, creations: Creations): Promise<{ id?: string; isOwn: boolean }> {
+  const id = await forge.findAccount(person.username);
+  const creation = await creations.find(['account', person.username]);
+  if (id !== undefined && creation?.note === id) return { id, isOwn: true };
+  await forge.checkPerson(person);
+  return { id, isOwn: id !== undefined && creation?.note === null };
+}
 
 export const checkAccount = defineTool({
   name: 'check_account',
@@ -18,9 +29,7 @@ export const checkAccount = defineTool({
   }),
   async run(person, workplace: Workplace, call) {
     const { forge, creations } = workplace.open(call);
-    const id = await forge.findAccount(person.username);
-    const isOwn = id !== undefined && (await creations.find(['account', person.username], id)) !== undefined;
-    if (!isOwn) await forge.checkPerson(person);
+    const { id, isOwn } = await accountOf(person, forge, creations);
     if (id !== undefined && !isOwn) return { action: 'none' } as const;
     return { action: forge.makesAccounts ? 'create' : 'invite' } as const;
   },
@@ -43,13 +52,12 @@ export const createAccount = defineTool({
   async run({ password, ...person }, workplace: Workplace, call) {
     const { forge, creations } = workplace.open(call);
     const thing = ['account', person.username] as const;
-    const earlier = await forge.findAccount(person.username);
-    const isOwn = earlier !== undefined && (await creations.find(thing, earlier)) !== undefined;
-    await (isOwn ? forge.updateAccount(person) : forge.checkPerson(person));
+    const { id: earlier, isOwn } = await accountOf(person, forge, creations);
     if (earlier === undefined) await creations.make(thing, () => forge.createAccount(person, password));
+    else await (isOwn ? forge.updateAccount(person) : creations.share(thing));
     const created = isOwn || earlier === undefined;
-    if (created) await creations.record(thing, earlier ?? (await forge.findAccount(person.username)) ?? null);
-    else await creations.share(thing);
+    const id = earlier ?? (await forge.findAccount(person.username));
+    if (created && id !== undefined) await creations.identify(thing, id);
     return { username: person.username, url: `${forge.settings.url}/${person.username}`, created };
   },
 });
@@ -65,8 +73,7 @@ export const deleteAccount = defineTool({
   run({ username }, workplace: Workplace, call) {
     const { forge, creations } = workplace.open(call);
     return creations.takeBack(['account', username], async ({ note }) => {
-      const id = await forge.findAccount(username);
-      if (id === undefined || (note ?? id) !== id) return false;
+      if (note !== (await forge.findAccount(username))) return false;
       await forge.deleteAccount(username);
       return true;
     });

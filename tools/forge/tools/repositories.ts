@@ -8,8 +8,11 @@ import { Repository, type Forge } from '../forge.js';
 import { pushCommit } from '../push-commit.js';
 import type { Workplace } from '../workplace.js';
 
-async function isOwn(creations: Creations, { name, id }: Repository): Promise<boolean> {
-  return (await creations.find(['repository', name], String(id))) !== undefined;
+/** A request that got no answer may have made nothing: it accounts only for a repository with nothing in it. */
+async function isOwn(creations: Creations, found: Repository): Promise<boolean> {
+  const creation = await creations.find(['repository', found.name]);
+  const isUnused = (found.empty ?? found.size === 0) && !found.open_issues_count;
+  return creation?.note === String(found.id) || (creation?.note === null && isUnused);
 }
 
 export async function refuseIfTaken(forge: Forge, creations: Creations, name: string): Promise<void> {
@@ -62,8 +65,8 @@ export const createRepository = defineTool({
       await creations.make(thing, () => forge.api.change('POST', path, { name, ...details, default_branch: 'main' }));
     }
     const found = earlier ?? (await forge.repository(name));
-    const created = await isOwn(creations, found);
-    await (created ? creations.record(thing, String(found.id)) : creations.share(thing));
+    const created = !earlier || (await isOwn(creations, found));
+    await (created ? creations.identify(thing, String(found.id)) : creations.share(thing));
     if (created && earlier) await forge.api.change('PATCH', forge.repositoryPath(name), details);
     return { repository: found.name, url: found.html_url, clone_url: found.clone_url, created };
   },
