@@ -45,18 +45,35 @@ function Value({ value, depth }: { value: unknown; depth: number }): ReactNode {
     );
   }
   if (isLate(value)) {
+    const known = pathsOf(value.bind);
+    const isOneSecret =
+      known.length === 1 && known.every(([path, part]) => isSecret(part) && value.$later === `\${{ ${path} }}`);
     return (
       <>
         <span className={classes.marker}>
-          <Hourglass size={11} /> Filled in during the run
+          {isOneSecret ? <KeyRound size={11} /> : <Hourglass size={11} />}{' '}
+          {isOneSecret ? 'Secret' : 'Filled in during the run'}
         </span>{' '}
         <TextValue text={value.$later} />
-        {hasEntries(value.bind) && <Entries of={{ where: value.bind }} depth={0} />}
+        {known.length > 0 && !isOneSecret && (
+          <div className={classes.known}>
+            <Entries of={Object.fromEntries(known)} depth={1} />
+          </div>
+        )}
       </>
     );
   }
   if (hasEntries(value)) return <Entries of={value} depth={depth} />;
   return <span className={classes.literal}>{JSON.stringify(value ?? null)}</span>;
+}
+
+/** What a late value reads and is known already, by the names that its text uses: `answers.title`, `item`. */
+function pathsOf(bind: Fields): [string, unknown][] {
+  return Object.entries(bind).flatMap(([root, value]): [string, unknown][] =>
+    isMap(value) && standsBelow(value)
+      ? Object.entries(value).map(([name, part]) => [`${root}.${name}`, part])
+      : [[root, value]],
+  );
 }
 
 function hasEntries(value: unknown): value is object {

@@ -3,9 +3,20 @@ import type { ReactNode } from 'react';
 import { labelOf } from './wording';
 
 const STATUSES_BY_COLOR = {
-  green: ['completed', 'available'],
+  green: ['completed', 'available', 'applied', 'merged', 'ran', 'passed', 'fixed', 'active'],
   blue: ['approved', 'executing', 'running'],
-  yellow: ['intake', 'in_progress', 'review', 'waiting', 'missing_credentials'],
+  yellow: [
+    'intake',
+    'in_progress',
+    'review',
+    'waiting',
+    'missing_credentials',
+    'partial',
+    'not_run',
+    'not_applied',
+    'paused',
+    'missed',
+  ],
   orange: ['needs_attention', 'unknown'],
   red: ['failed', 'rejected', 'unavailable'],
 };

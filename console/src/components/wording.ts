@@ -2,9 +2,13 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
 
+export function sentenceOf(clause: string): string {
+  return clause.charAt(0).toUpperCase() + clause.slice(1);
+}
+
 /** `needs_attention` as `Needs attention`. */
 export function labelOf(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1).replaceAll('_', ' ');
+  return sentenceOf(word.replaceAll('_', ' '));
 }
 
 export function durationOf(ms: number): string {

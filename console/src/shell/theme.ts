@@ -37,13 +37,20 @@ export const theme = createTheme({
   },
   primaryColor: 'brand',
   primaryShade: 6,
+  radius: { lg: '0.75rem' },
   defaultRadius: 'md',
   cursorType: 'pointer',
   respectReducedMotion: true,
   components: {
     Card: { defaultProps: { withBorder: true, padding: 'lg', radius: 'lg' } },
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },
-    Alert: { defaultProps: { radius: 'lg' }, styles: { body: { minWidth: 0 } } },
+    Alert: {
+      defaultProps: { radius: 'lg' },
+      styles: {
+        root: { borderColor: 'color-mix(in srgb, var(--alert-color) 18%, transparent)' },
+        body: { minWidth: 0, gap: 4 },
+      },
+    },
     Modal: {
       defaultProps: { centered: true, radius: 'lg', padding: 'lg', closeButtonProps: { 'aria-label': 'Close' } },
       styles: TITLED,
@@ -66,9 +73,26 @@ const ON_LIGHT = {
   gray: '#41464f',
 };
 
+/** The library's own tints are loud enough to make every notice look like an alarm. */
+function tints(scheme: 'light' | 'dark'): Record<string, string> {
+  const [percent, ground] = scheme === 'light' ? [12, '#fff'] : [14, '#1e212a'];
+  return Object.fromEntries(
+    ['brand', ...Object.keys(ON_LIGHT)].flatMap((name): [string, string][] => {
+      const color = `--mantine-color-${name}`;
+      const mixed = (share: number): string => `color-mix(in srgb, var(${color}-6) ${share}%, ${ground})`;
+      return [
+        [`${color}-light`, mixed(percent)],
+        [`${color}-light-hover`, mixed(percent + 6)],
+        [`${color}-light-color`, `var(${color}-${scheme === 'light' ? 9 : 3})`],
+      ];
+    }),
+  );
+}
+
 export const contrastingColors: CSSVariablesResolver = () => ({
   variables: {},
   light: {
+    ...tints('light'),
     '--mantine-color-dimmed': '#5b616e',
     '--mantine-color-placeholder': '#6b7280',
     '--mantine-color-error': ON_LIGHT.red,
@@ -82,6 +106,7 @@ export const contrastingColors: CSSVariablesResolver = () => ({
     ),
   },
   dark: {
+    ...tints('dark'),
     '--mantine-color-placeholder': '#9096a5',
     '--mantine-color-error': DEFAULT_THEME.colors.red[4],
     '--mantine-color-red-filled': '#c92a2a',

@@ -29,8 +29,7 @@ export function PlanActions({ plan }: { plan: Plan }): ReactNode {
           href={run.temporal_url}
           target="_blank"
           rel="noreferrer"
-          variant="subtle"
-          color="gray"
+          variant="default"
           rightSection={<ExternalLink size={14} />}
         >
           Temporal

@@ -88,18 +88,19 @@ export function Decision({ plan, digest }: { plan: Plan; digest: string }): Reac
           )}
           {!can('approver') && <CopyButton text={plan.url} label="Copy the link" />}
         </Group>
-        <Text size="xs" c="dimmed">
-          An approval covers exactly these calls
-          {expires_at && (
-            <>
-              . With none, the request expires <Time at={expires_at} exact />
-            </>
-          )}
-          .
-        </Text>
-        <Text fz={11} c="dimmed" ff="monospace">
-          {digest}
-        </Text>
+        <div>
+          <Text size="xs" c="dimmed">
+            An approval covers exactly these calls:
+          </Text>
+          <Text fz={11} c="dimmed" ff="monospace">
+            {digest}
+          </Text>
+        </div>
+        {expires_at && (
+          <Text size="xs" c="dimmed">
+            The request expires <Time at={expires_at} />.
+          </Text>
+        )}
       </Stack>
     </Card>
   );

@@ -6,12 +6,32 @@ export type Call = Schemas['ManifestStep'];
 
 /** The gravest first. */
 export const EFFECTS = {
-  destructive: { label: 'May delete or overwrite', color: 'red' },
-  undeclared: { label: 'Effect not declared', color: 'orange' },
-  write: { label: 'Creates or changes', color: 'blue' },
-  confirm: { label: 'Asks an approver', color: 'yellow' },
-  read: { label: 'Only reads', color: 'gray' },
-  kept: { label: 'Kept, with no call', color: 'gray' },
+  destructive: {
+    label: 'May delete or overwrite',
+    color: 'red',
+    one: 'call may delete or overwrite something',
+    several: 'calls may delete or overwrite things',
+  },
+  undeclared: {
+    label: 'Effect not declared',
+    color: 'orange',
+    one: 'call has an effect that its tool does not declare',
+    several: 'calls have effects that their tools do not declare',
+  },
+  write: {
+    label: 'Creates or changes',
+    color: 'blue',
+    one: 'call creates or changes something',
+    several: 'calls create or change things',
+  },
+  read: { label: 'Only reads', color: 'gray', one: 'call only reads', several: 'calls only read' },
+  confirm: {
+    label: 'Asks an approver',
+    color: 'yellow',
+    one: 'step waits for an approver',
+    several: 'steps wait for an approver',
+  },
+  kept: { label: 'Kept, with no call', color: 'gray', one: 'step is kept', several: 'steps are kept' },
 };
 export type Effect = keyof typeof EFFECTS;
 

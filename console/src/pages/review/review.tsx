@@ -1,6 +1,6 @@
 import { Alert, Box, Button, Stack, Text } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { GitCompareArrows } from 'lucide-react';
+
 import { Fragment, useEffect, type ReactNode } from 'react';
 import type { Plan, Preview } from '../../api/client';
 import { usePreview } from '../../api/use-preview';
@@ -9,6 +9,7 @@ import { Loaded } from '../../components/loaded';
 import { Rows } from '../../components/rows';
 import { Section } from '../../components/section';
 import { Visible } from '../../components/visible';
+import { sentenceOf } from '../../components/wording';
 import { Notices } from '../plan/notices';
 import { PlanRecord } from '../plan/plan-record';
 import { Answers } from '../wizard/answers';
@@ -34,10 +35,11 @@ interface Props {
 /** What is on the screen stays there. Another digest takes its place only when the reader asks for it. */
 export function Review({ plan, reading, onRead }: Props): ReactNode {
   const latest = usePreview(plan);
-  const isStale = reading !== undefined && reading.preview.digest !== plan.digest;
+  const shownDigest = reading?.preview.digest;
+  const isStale = shownDigest !== undefined && shownDigest !== plan.digest;
   useEffect(() => {
     if (latest.data && !isStale) onRead({ plan, preview: latest.data });
-  }, [plan, latest.data, isStale, onRead]);
+  }, [plan, latest.data, shownDigest, isStale, onRead]);
   if (!reading) return <Loaded query={{ ...latest, data: undefined }}>{() => null}</Loaded>;
 
   const { preview } = reading;
@@ -69,7 +71,7 @@ interface ChangedProps {
 
 function Changed({ reading, revision, latest, onAccept }: ChangedProps): ReactNode {
   return (
-    <Alert color="orange" icon={<GitCompareArrows size={18} />} title="The plan changed while you were reading it">
+    <Alert color="orange" title="The plan changed while you were reading it">
       <Stack gap="sm">
         <span>
           This page still shows revision {reading.plan.revision}, which can no longer be approved. Revision {revision}{' '}
@@ -95,11 +97,14 @@ function ToolChoices({ plan: { tool_suggestions } }: { plan: Plan }): ReactNode 
       <Rows>
         {tool_suggestions.map(({ type, chosen, reason, credentials }) => (
           <Box key={type} px="md" py="xs">
-            <Text size="sm">
-              For {type}: <b>{chosen ?? 'no server fits'}</b>
+            <Text size="sm" fw={500}>
+              {chosen ?? 'No server fits'}
+              {chosen !== type && `, for ${type}`}
             </Text>
             <Text size="xs" c="dimmed">
-              <Visible text={`${reason}${credentials.length > 0 ? `. Credentials: ${credentials.join(', ')}` : ''}`} />
+              <Visible
+                text={`${sentenceOf(reason)}${credentials.length > 0 ? `. Credentials: ${credentials.join(', ')}` : ''}`}
+              />
             </Text>
           </Box>
         ))}

@@ -28,18 +28,21 @@ export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): Re
   const { cost: ceiling } = plan.budget.limit;
   const figures = {
     Calls: estimate.steps.toLocaleString('en'),
-    'Cannot be undone': final.size > 0 ? final.size.toLocaleString('en') : 'None',
+    'With no undo': final.size > 0 ? final.size.toLocaleString('en') : 'None',
     [estimate.tokens > 0 ? `Cost, and ${counted(estimate.tokens, 'token')}` : 'Cost']:
       `${estimate.cost}${ceiling === undefined ? '' : ` of ${ceiling}`}`,
     Time:
       estimate.duration_s === null
-        ? 'Not yet timed'
+        ? 'Not known'
         : `${estimate.untimed_tools.length > 0 ? 'Over' : 'About'} ${durationOf(estimate.duration_s * 1000)}`,
   };
   return (
     <>
       <Section title={`What this ${ACTIONS[manifest.action]} does`}>
         <Rows>
+          <Text px="md" py="sm" size="sm">
+            {inWords(preview, byEffect)}
+          </Text>
           <dl className={classes.figures}>
             {Object.entries(figures).map(([name, figure]) => (
               <div key={name}>
@@ -88,6 +91,22 @@ export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): Re
       )}
     </>
   );
+}
+
+function inWords({ estimate, irreversible }: Preview, byEffect: Map<Effect, Call[]>): string {
+  const parts = Object.entries(EFFECTS).flatMap(([effect, { one, several }]) => {
+    const count = byEffect.get(effect as Effect)?.length;
+    return count ? counted(count, one, several) : [];
+  });
+  if (parts.length === 0) return 'It makes no call.';
+  const changes = estimate.steps > (byEffect.get('read')?.length ?? 0);
+  const undoing =
+    irreversible.length > 0
+      ? `${counted(irreversible.length, 'call')} cannot be undone.`
+      : changes
+        ? ''
+        : 'Nothing is changed.';
+  return `Once it is approved, ${new Intl.ListFormat('en').format(parts)}. ${undoing}`;
 }
 
 function toolsOf(calls: readonly Call[]): string[] {

@@ -13,6 +13,8 @@ import classes from '../review/review.module.css';
 import { labelOfResolution, ResolveDialog } from './resolve-dialog';
 import { useStep } from './use-step';
 
+const UNKNOWN_ORDER = ['mark_done', 'skip', 'retry', 'fail'] as const;
+
 function headingOf({ status, question, attempts }: Step): string {
   if (status === 'unknown') return 'Nobody knows whether this call took effect';
   if (status === 'failed') return `A step failed${attempts > 1 ? ` after ${counted(attempts, 'attempt')}` : ''}`;
@@ -25,12 +27,14 @@ export function Attention({ plan, step: listed }: { plan: Plan; step: Step }): R
   const step = (listed.details_omitted && detail.data) || listed;
   const { id, status, attempts, result, resolve_votes } = step;
   const question = status === 'waiting' ? step.question : null;
-  const actions = plan.allowed.resolutions[id] ?? [];
+  const allowed = plan.allowed.resolutions[id] ?? [];
+  // Calling again is the dangerous way out of an unknown call, so it does not come first.
+  const actions = status === 'unknown' ? UNKNOWN_ORDER.filter((action) => allowed.includes(action)) : allowed;
   return (
     <Card
       component="section"
       aria-label={`Decision about ${id}`}
-      bd={`1px solid var(--mantine-color-${colorOf(status)}-outline)`}
+      bd={`1px solid var(--mantine-color-${colorOf(status)}-filled)`}
     >
       <Stack gap="sm">
         <Group gap="xs" wrap="nowrap">

@@ -12,8 +12,8 @@ import { doneOfAll, statusOfAll } from './tally';
 
 /** The layout is made once. Each box reads its live steps from here. */
 const StepsOfNodes = createContext(new Map<string, Step[]>());
-const NODE_TYPES = { box: StepBox, join: Join };
-const FIT = { padding: 0.08, maxZoom: 1 };
+const NODE_TYPES = { box: StepBox };
+const FIT = { padding: '24px', maxZoom: 1 } as const;
 
 interface Props {
   plan: Plan;
@@ -28,7 +28,7 @@ export function RunGraph({ plan, preview, nameOf, onOpen, onSearch }: Props): Re
   if (!drawing) {
     return (
       <Card c="dimmed" fz="sm" ta="center">
-        {preview.graph.length === 0 ? 'This run makes no call.' : 'This plan has too many modules to draw.'}
+        {preview.manifest.steps.length === 0 ? 'This run makes no call.' : 'This plan has too many modules to draw.'}
       </Card>
     );
   }
@@ -93,24 +93,8 @@ function StepBox({ id }: NodeProps): ReactNode {
           <Visible text={only?.tool ?? doneOfAll(steps)} />
         </Text>
       </Box>
-      <Ends />
-    </div>
-  );
-}
-
-function Join(): ReactNode {
-  return (
-    <div className={classes.join}>
-      <Ends />
-    </div>
-  );
-}
-
-function Ends(): ReactNode {
-  return (
-    <>
       <Handle type="target" position={Position.Top} />
       <Handle type="source" position={Position.Bottom} />
-    </>
+    </div>
   );
 }

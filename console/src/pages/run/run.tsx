@@ -95,7 +95,7 @@ function Standing({ plan: { steps, started_at, completed_at, approval, budget },
       )}
       {run.fails_at && (
         <Text size="xs" c="dimmed" mt="xs">
-          If nobody steps in, the run fails on <Time at={run.fails_at} exact />.
+          If nobody steps in, the run fails <Time at={run.fails_at} />.
         </Text>
       )}
     </Card>

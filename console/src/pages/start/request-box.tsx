@@ -30,6 +30,7 @@ export function RequestBox({ capsule, example, onClear, ref }: Props): ReactNode
       ),
     ({ plan_id }) => {
       setText(undefined);
+      onClear();
       void navigate(`/plans/${plan_id}`);
     },
   );
@@ -71,7 +72,7 @@ export function RequestBox({ capsule, example, onClear, ref }: Props): ReactNode
             </Button>
           ) : (
             <Text size="xs" c="dimmed">
-              Launchgate picks the capsule.
+              Or pick from the catalog.
             </Text>
           )}
           <Button type="submit" rightSection={<ArrowRight size={16} />} disabled={!prompt} loading={analyze.isPending}>

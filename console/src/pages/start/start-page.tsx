@@ -11,7 +11,7 @@ import { Page } from '../../components/page';
 import { Paged } from '../../components/paged';
 import { PlanRows } from '../../components/plan-rows';
 import { Section } from '../../components/section';
-import { useAddress } from '../../components/use-address';
+import { useDraft } from '../../components/use-draft';
 import { counted } from '../../components/wording';
 import { RequestBox } from './request-box';
 import classes from './start.module.css';
@@ -20,10 +20,10 @@ export function StartPage(): ReactNode {
   const mayRequest = useSignedIn().can('requester');
   const catalog = useCatalog();
   const box = useRef<HTMLTextAreaElement>(null);
-  const [address, setAddress] = useAddress('capsule');
-  const chosen = catalog.data?.find(({ id }) => id === address.capsule);
+  const [chosenId, setChosenId] = useDraft<string | null>('capsule');
+  const chosen = catalog.data?.find(({ id }) => id === chosenId);
   const choose = (capsule: string | null): void => {
-    setAddress({ capsule }, { replace: true });
+    setChosenId(capsule);
     box.current?.focus();
   };
   return (
@@ -47,7 +47,7 @@ export function StartPage(): ReactNode {
                 A capsule is a YAML file that says what to ask and which tools to call.
               </Empty>
             ) : (
-              <Paged items={capsules} size={24}>
+              <Paged items={capsules.toSorted((left, right) => left.title.localeCompare(right.title))} size={24}>
                 {(shown) => (
                   <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="sm">
                     {shown.map((capsule) => (

@@ -13,7 +13,7 @@ import {
 import { useId, type ReactNode } from 'react';
 import { Refused, type Question } from '../../api/client';
 import { Visible } from '../../components/visible';
-import { labelOf } from '../../components/wording';
+import { labelOf, sentenceOf } from '../../components/wording';
 
 /** An answer as it is typed. Reading it is the service's work. */
 export type Typed = string | string[];
@@ -33,7 +33,7 @@ export function typedOf({ type }: Question, value: unknown): Typed {
 
 export function faultOf(error: Error | null, { question_id }: Question): string | undefined {
   const fault = error instanceof Refused ? error.errors.find(({ field }) => field === question_id) : undefined;
-  return fault && fault.message.charAt(0).toUpperCase() + fault.message.slice(1);
+  return fault && sentenceOf(fault.message);
 }
 
 /** The answers that are offered as buttons, in place of a box. */

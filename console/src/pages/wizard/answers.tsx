@@ -1,8 +1,8 @@
-import { ActionIcon, Badge, Box, Text } from '@mantine/core';
+import { ActionIcon, Box, Group, Text } from '@mantine/core';
 import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Plan, Question, Schemas } from '../../api/client';
-import { JsonView } from '../../components/json-view';
+import { isMap, JsonView } from '../../components/json-view';
 import { Paged } from '../../components/paged';
 import { ROW, Rows } from '../../components/rows';
 import { Section } from '../../components/section';
@@ -31,15 +31,23 @@ export function Answers({ plan, onEdit }: { plan: Plan; onEdit?: (question: Ques
               const question = plan.answered_questions.find(({ question_id }) => question_id === id);
               return (
                 <div key={id} className={ROW}>
-                  <Box flex={1} miw={0}>
-                    <Text size="xs" c="dimmed" mb={2}>
+                  <Group flex={1} miw={0} gap="0 1rem" align="baseline">
+                    <Text size="sm" c="dimmed" flex="1 1 13rem">
                       <Visible text={question?.prompt ?? labelOf(id)} />
                     </Text>
-                    <JsonView value={value ?? '(skipped)'} />
-                  </Box>
-                  <Badge color={['user', 'default'].includes(source) ? 'gray' : 'brand'} flex="none">
+                    <Box flex="1 1 13rem" miw={0}>
+                      <InWords value={value} question={question} />
+                    </Box>
+                  </Group>
+                  <Text
+                    size="xs"
+                    w="5.75rem"
+                    flex="none"
+                    ta="end"
+                    c={['user', 'default'].includes(source) ? 'dimmed' : 'brand'}
+                  >
                     {question ? SOURCES[source] : 'Generated'}
-                  </Badge>
+                  </Text>
                   {onEdit && (
                     <Box w={28} flex="none">
                       {question && (
@@ -62,4 +70,16 @@ export function Answers({ plan, onEdit }: { plan: Plan; onEdit?: (question: Ques
       </Rows>
     </Section>
   );
+}
+
+const LONGEST_IN_WORDS = 200;
+
+function InWords({ value, question }: { value: unknown; question?: Question }): ReactNode {
+  if (value === null) return <i>Skipped</i>;
+  if (typeof value === 'boolean') return value ? 'Yes' : 'No';
+  const items = [value].flat().map((item) => question?.options?.find((option) => option.value === item)?.label ?? item);
+  const text = items.join(', ');
+  const wouldBlur = items.length > 1 && items.some((item) => String(item).includes(','));
+  if (isMap(value) || text === '' || text.length > LONGEST_IN_WORDS || wouldBlur) return <JsonView value={value} />;
+  return <Visible text={text} multiline />;
 }

@@ -8,6 +8,7 @@ import { ROW, Rows } from '../../components/rows';
 import { Section } from '../../components/section';
 import { StatusIcon } from '../../components/status-icon';
 import { Visible } from '../../components/visible';
+import { sentenceOf } from '../../components/wording';
 
 /** Where a module stands during intake, and the status whose icon shows that. */
 const STANDINGS: Partial<Record<Schemas['Module']['status'], [status: string, words: string]>> = {
@@ -25,6 +26,9 @@ export function ManualMode({ plan, onEdited }: { plan: Plan; onEdited: () => voi
     onEdited,
   );
   const isFixed = !plan.allowed.actions.includes('intake');
+  const choices = tool_suggestions.filter(
+    ({ preferred, alternatives, chosen }) => alternatives.length > 0 || chosen !== preferred,
+  );
   const change: typeof intake.mutate = (body) => void (intake.isPending || intake.mutate(body));
   const toggle = (toggled: string): void =>
     change({ modules: modules.filter(({ id, selected }) => selected !== (id === toggled)).map(({ id }) => id) });
@@ -34,7 +38,7 @@ export function ManualMode({ plan, onEdited }: { plan: Plan; onEdited: () => voi
       {modules.length > 0 && (
         <Section title="Modules">
           <Rows>
-            <Paged items={modules}>
+            <Paged items={modules.filter(({ optional, status }) => optional || status !== 'skipped')}>
               {(shown) =>
                 shown.map(({ id, title, status, optional, selected }) => {
                   const [icon, words] = STANDINGS[status] ?? ['pending', 'To come'];
@@ -61,11 +65,11 @@ export function ManualMode({ plan, onEdited }: { plan: Plan; onEdited: () => voi
           </Rows>
         </Section>
       )}
-      {tool_suggestions.length > 0 && (
+      {choices.length > 0 && (
         <Section title="Tools">
           <Card padding="md">
             <Stack>
-              {tool_suggestions.map(({ type, preferred, alternatives, chosen, reason }) => (
+              {choices.map(({ type, preferred, alternatives, chosen, reason }) => (
                 <div key={type}>
                   <NativeSelect
                     label={`Server for ${type}`}
@@ -79,7 +83,7 @@ export function ManualMode({ plan, onEdited }: { plan: Plan; onEdited: () => voi
                     onChange={({ target }) => change({ tools: { [type]: target.value } })}
                   />
                   <Text size="xs" c="dimmed" mt={6}>
-                    <Visible text={reason} />
+                    <Visible text={sentenceOf(reason)} />
                   </Text>
                 </div>
               ))}
