@@ -416,7 +416,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Search the events of all plans that you may read, oldest first */
+        /** Search the events of all plans that you may read */
         get: operations["AuditController_find"];
         put?: never;
         post?: never;
@@ -764,6 +764,23 @@ export interface paths {
         };
         /** Say whose key or token this is */
         get: operations["MeController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/sign-in/issuers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the OIDC issuers with which the console may sign in */
+        get: operations["SignInController_issuers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1641,6 +1658,10 @@ export interface components {
             /** @description Temporal was last seen to hold it as it is here */
             in_sync: boolean;
             sync_error: string | null;
+            allowed: {
+                /** @description Those that you may POST below it now */
+                actions: ("pause" | "resume" | "trigger")[];
+            };
             /** Format: date-time */
             created_at: string;
             /** Format: date-time */
@@ -1828,6 +1849,16 @@ export interface components {
             groups: string[];
             /** Format: date-time */
             expires_at: string | null;
+        };
+        SignInIssuer: {
+            issuer: string;
+            label: string;
+            client_id: string;
+            scope: string;
+            /** @description To send with each request for a code or a token */
+            parameters: {
+                [key: string]: string;
+            };
         };
     };
     responses: never;
@@ -2789,6 +2820,8 @@ export interface operations {
                 from?: string;
                 /** @description Events before this time */
                 to?: string;
+                /** @description Which come first */
+                order?: "oldest" | "newest";
                 limit?: number;
                 cursor?: string;
             };
@@ -2798,7 +2831,7 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Search the events of all plans that you may read, oldest first */
+            /** @description Search the events of all plans that you may read */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -3796,6 +3829,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    SignInController_issuers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the OIDC issuers with which the console may sign in */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["SignInIssuer"][];
+                    };
                 };
             };
             /** @description A problem, as application/problem+json */
