@@ -2,11 +2,16 @@ import { defineResource } from '../define-resource.js';
 import type { Tool } from '../define-tool.js';
 import type { Audits } from './audits.js';
 import type { Scan } from './shapes.js';
-import { findingsOf, patternsOf, scansOf } from './store/read.js';
+import { findingsOf, patternsOf, scansOf, type FindingFilter } from './store/read.js';
 import type { StoredRepository } from './store/repositories.js';
 
 const PAGE = 500;
 const ROOT = 'repo-audit://repositories';
+const FILTERS = new Map<string, Pick<FindingFilter, 'status' | 'seen'>>([
+  ['open', { status: 'open' }],
+  ['recurring', { status: 'open', seen: 2 }],
+  ['fixed', { status: 'fixed' }],
+]);
 
 type Part = (
   repository: StoredRepository,
@@ -32,9 +37,10 @@ function ofRepository(name: string, path: string, description: string, part: Par
 }
 
 const findings: Part = async ({ id }, { database }, { status = 'open', page = '1' }) => {
-  if ((status !== 'open' && status !== 'fixed') || !/^[1-9]\d{0,5}$/.test(page)) return undefined;
+  const filter = FILTERS.get(status);
+  if (!filter || !/^[1-9]\d{0,5}$/.test(page)) return undefined;
   const offset = (Number(page) - 1) * PAGE;
-  const { total, findings: items } = await findingsOf(database, id, { status, limit: PAGE, offset });
+  const { total, findings: items } = await findingsOf(database, id, { ...filter, limit: PAGE, offset });
   const next = offset + PAGE < total ? `${ROOT}/${id}/findings/${status}/${Number(page) + 1}` : null;
   return { total, items, next };
 };
@@ -58,7 +64,12 @@ export const resources: Tool<Audits>[] = [
     items: (await scansOf(database, id, { limit: 1000 })).reverse(),
   })),
   ofRepository('findings', '/findings', 'Its open findings, the worst first.', findings),
-  ofRepository('findings_page', '/findings/{status}/{page}', 'A page of its open or fixed findings.', findings),
+  ofRepository(
+    'findings_page',
+    '/findings/{status}/{page}',
+    'A page of its open, recurring or fixed findings.',
+    findings,
+  ),
   ofRepository(
     'patterns',
     '/patterns',
