@@ -7,17 +7,48 @@ import { freePort } from '../../src/platform/host/ports.js';
 
 export const AUDIENCE = 'https://launchgate.example';
 
+const consoleClient = (url) => ({
+  client_id: 'console',
+  token_endpoint_auth_method: 'none',
+  grant_types: ['authorization_code', 'refresh_token'],
+  redirect_uris: [`${url}/sign-in`],
+});
+
+/** The provider's own sign-in page loads a font from the internet. */
+async function interact(provider, request, response) {
+  const { params } = await provider.interactionDetails(request, response);
+  if (request.url.endsWith('?refuse'))
+    return provider.interactionFinished(request, response, {
+      error: 'access_denied',
+      error_description: 'It was refused.',
+    });
+  if (!request.url.endsWith('?allow'))
+    return response
+      .setHeader('content-type', 'text/html')
+      .end('<a href="?allow">Allow</a> <a href="?refuse">Refuse</a>');
+  const grant = new provider.Grant({ accountId: 'ida', clientId: params.client_id });
+  grant.addOIDCScope('openid');
+  grant.addResourceScope(AUDIENCE, '');
+  return provider.interactionFinished(request, response, {
+    login: { accountId: 'ida' },
+    consent: { grantId: await grant.save() },
+  });
+}
+
 /** A real OpenID provider on loopback. It issues JWT access tokens with whatever claims a test asks for. */
 export class IdentityProvider {
   issuer;
+  /** Of the tokens that the console gets. */
+  claims = {};
+  renewals = 0;
   private server;
 
   static async reserve() {
     return Object.assign(new IdentityProvider(), { issuer: `http://127.0.0.1:${await freePort()}` });
   }
 
-  /** With a new signing key each time. */
-  async start() {
+  /** With a new signing key each time. With `consoleUrl`, it also has the public client `console`. */
+  async start(consoleUrl?) {
     const { privateKey } = await generateKeyPair('RS256', { extractable: true });
     // It warns at length that this is no set-up for production.
     const warnings = jest.spyOn(console, 'warn').mockImplementation(() => {});
@@ -32,8 +63,21 @@ export class IdentityProvider {
           redirect_uris: [],
           response_types: [],
         },
+        ...(consoleUrl ? [consoleClient(consoleUrl)] : []),
       ],
-      ttl: { ClientCredentials: 600 },
+      cookies: { keys: [randomUUID()] },
+      findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+      issueRefreshToken: () => true,
+      clientBasedCORS: (_, origin) => origin === consoleUrl,
+      ttl: {
+        ClientCredentials: 600,
+        AccessToken: 600,
+        IdToken: 600,
+        RefreshToken: 600,
+        Interaction: 600,
+        Session: 600,
+        Grant: 600,
+      },
       features: {
         devInteractions: { enabled: false },
         clientCredentials: { enabled: true },
@@ -42,11 +86,18 @@ export class IdentityProvider {
         },
       },
       formats: {
-        customizers: { jwt: (context, _, jwt) => Object.assign(jwt.payload, JSON.parse(context.get('x-claims'))) },
+        customizers: {
+          jwt: (context, _, jwt) =>
+            Object.assign(jwt.payload, this.claims, JSON.parse(context.get('x-claims') || '{}')),
+        },
       },
     });
     warnings.mockRestore();
-    this.server = createServer(provider.callback()).listen(new URL(this.issuer).port, '127.0.0.1');
+    provider.on('grant.success', ({ oidc }) => (this.renewals += Number(oidc.params.grant_type === 'refresh_token')));
+    const serve = provider.callback();
+    this.server = createServer((request, response) =>
+      request.url.startsWith('/interaction/') ? interact(provider, request, response) : serve(request, response),
+    ).listen(new URL(this.issuer).port, '127.0.0.1');
     await once(this.server, 'listening');
     return this;
   }

@@ -1,13 +1,48 @@
+import type { IdTokenClaims } from 'oidc-client-ts';
 import { useSyncExternalStore } from 'react';
+import type { Issuer } from './oidc';
+
+/** What an issuer has given. The credential stays its first token, so that a renewal redraws nothing. */
+export interface Grant {
+  issuer: Issuer;
+  access_token: string;
+  refresh_token?: string;
+  renew_at: number | null;
+  profile: IdTokenClaims;
+}
 
 const STORED_AS = 'launchgate.key';
+const GRANT_AS = 'launchgate.grant';
 const listeners = new Set<() => void>();
 
 /** Kept across tabs, so that a link to a plan opens signed in. Null signs out. */
-export function setCredential(key: string | null): void {
+export function setCredential(key: string | null, grant?: Grant): void {
+  if (grant) localStorage.setItem(GRANT_AS, JSON.stringify(grant));
+  else localStorage.removeItem(GRANT_AS);
   if (key === null) localStorage.removeItem(STORED_AS);
   else localStorage.setItem(STORED_AS, key.trim());
   for (const listener of listeners) listener();
+}
+
+function grantBehind(credential: string): Grant | null {
+  if (localStorage.getItem(STORED_AS) !== credential) return null;
+  return JSON.parse(localStorage.getItem(GRANT_AS) ?? 'null') as Grant | null;
+}
+
+const isDue = (grant: Grant | null): grant is Grant =>
+  Boolean(grant?.refresh_token) && Date.now() >= (grant?.renew_at ?? Infinity);
+
+/** What to send for a credential now. An issuer may take a refresh token only once, so tabs renew in turn. */
+export async function bearerFor(credential: string): Promise<string> {
+  if (isDue(grantBehind(credential))) {
+    await navigator.locks.request(GRANT_AS, async () => {
+      const grant = grantBehind(credential);
+      if (!isDue(grant)) return;
+      const next = await (await import('./oidc')).renewed(grant);
+      if (grantBehind(credential)) localStorage.setItem(GRANT_AS, JSON.stringify(next));
+    });
+  }
+  return grantBehind(credential)?.access_token ?? credential;
 }
 
 /** Takes the key from a sign-in link, and out of the address bar and the history. */

@@ -2,7 +2,7 @@ import { Center, Loader } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { answerOf, Launchgate, Refused, SignedInContext, type SignedIn } from '../api/client';
-import { useCredential } from '../api/credential';
+import { bearerFor, useCredential } from '../api/credential';
 import { queryClient } from '../api/query-client';
 import { Shell } from './shell';
 import { SignIn } from './sign-in';
@@ -12,8 +12,16 @@ export function RequireSignIn(): ReactNode {
   return key === null ? <SignIn /> : <WithKey key={key} credential={key} />;
 }
 
+function clientFor(credential: string): Launchgate {
+  const launchgate = new Launchgate({ url: location.origin, key: credential });
+  launchgate.http.use({
+    onRequest: async ({ request }) => request.headers.set('authorization', `Bearer ${await bearerFor(credential)}`),
+  });
+  return launchgate;
+}
+
 function WithKey({ credential }: { credential: string }): ReactNode {
-  const launchgate = useMemo(() => new Launchgate({ url: location.origin, key: credential }), [credential]);
+  const launchgate = useMemo(() => clientFor(credential), [credential]);
   const { data: me, error } = useQuery({
     queryKey: ['me', credential],
     queryFn: () => answerOf(launchgate.http.GET('/v1/me')),

@@ -8,6 +8,7 @@ takeKeyFromLink();
 addEventListener('hashchange', takeKeyFromLink);
 
 export const router = createBrowserRouter([
+  { path: '/sign-in', lazy: () => import('./sign-in-return'), HydrateFallback: () => null, ErrorBoundary: BrokenPage },
   {
     element: <RequireSignIn />,
     HydrateFallback: () => null,
