@@ -1,0 +1,67 @@
+import { Code, Stack, Tabs, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Facts } from '../../components/facts';
+import { Fold } from '../../components/fold';
+import { Paged } from '../../components/paged';
+import { RowText } from '../../components/row-text';
+import { Rows } from '../../components/rows';
+import { Visible } from '../../components/visible';
+import { EffectBadge } from '../review/effects';
+import { BlastRadius } from './blast-radius';
+import type { Tool } from './use-servers';
+
+export function ToolRows({ tools }: { tools: Tool[] }): ReactNode {
+  return (
+    <Rows>
+      <Paged items={tools}>{(shown) => shown.map((tool) => <ToolRow key={tool.name} tool={tool} />)}</Paged>
+    </Rows>
+  );
+}
+
+function ToolRow({ tool }: { tool: Tool }): ReactNode {
+  const { name, description, effect, effect_declared, input_schema, output_schema } = tool;
+  const summary = (
+    <>
+      <RowText below={description && <Visible text={description.replace(/\s+/g, ' ')} />}>
+        <Visible text={name} />
+      </RowText>
+      <EffectBadge effect={effect === 'destructive' && !effect_declared ? 'undeclared' : effect} />
+    </>
+  );
+  return (
+    <Fold summary={summary}>
+      <Stack>
+        {description.length > 80 && (
+          <Text size="sm">
+            <Visible text={description} multiline />
+          </Text>
+        )}
+        <Facts
+          of={{
+            'After a lost answer': tool.repeatable ? 'Safe to call again' : 'Not called again',
+            'May run unattended': tool.unattended ? 'Yes' : 'No',
+            'Cost of a call': tool.cost > 0 && tool.cost,
+            'Tokens of a call': tool.tokens > 0 && tool.tokens,
+          }}
+        />
+        <Tabs defaultValue="radius" keepMounted={false}>
+          <Tabs.List mb="sm">
+            <Tabs.Tab value="radius">Blast radius</Tabs.Tab>
+            <Tabs.Tab value="input">Input</Tabs.Tab>
+            {output_schema && <Tabs.Tab value="output">Output</Tabs.Tab>}
+          </Tabs.List>
+          <Tabs.Panel value="radius">
+            <BlastRadius tool={name} />
+          </Tabs.Panel>
+          {Object.entries({ input: input_schema, output: output_schema }).map(([side, schema]) => (
+            <Tabs.Panel key={side} value={side}>
+              <Code block>
+                <Visible text={JSON.stringify(schema ?? {}, null, 2)} multiline />
+              </Code>
+            </Tabs.Panel>
+          ))}
+        </Tabs>
+      </Stack>
+    </Fold>
+  );
+}
