@@ -1,4 +1,4 @@
-import { Box, Button, Text } from '@mantine/core';
+import { Box, Button, Stack, Text } from '@mantine/core';
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -16,7 +16,7 @@ export function FindingsView({ path, findings }: { path: string; findings: Findi
   const repository = useResource<{ items: Repository[] }>(REPOSITORIES).data?.items.find((each) => each.path === path);
   const aside = repository && (
     <Button component={Link} to={`/repositories/${repository.id}`} variant="default" size="xs">
-      Open the repository
+      Details
     </Button>
   );
   return (
@@ -41,15 +41,20 @@ function OverTime({ id }: { id: string }): ReactNode {
         {({ items }) => {
           const missing = items.at(-1)?.scanners.filter(({ status }) => status !== 'ran') ?? [];
           return (
-            <>
-              <ScanChart scans={items} height={56} />
+            <Stack gap="xs">
+              {items.length > 1 && <ScanChart scans={items} height={56} />}
+              {missing.length === 0 && (
+                <Text size="xs" c="dimmed">
+                  Every scanner ran in the last scan.
+                </Text>
+              )}
               {missing.length > 0 && (
-                <Text size="xs" c="yellow" mt="xs">
+                <Text size="xs" c="yellow">
                   In the last scan:{' '}
                   {missing.map(({ name, status }) => `${name} ${status.replace('_', ' ')}`).join(', ')}.
                 </Text>
               )}
-            </>
+            </Stack>
           );
         }}
       </Loaded>

@@ -75,7 +75,9 @@ export function Conversation({ id, actions }: { id?: string; actions: ReactNode 
         {actions}
       </Group>
       <Stack className={classes.messages} flex={1} py="lg" gap="lg">
-        {!id && !say.isPending && <Welcome onChoose={(text) => setDraft({ text, isSecret: false })} />}
+        {!id && !say.isPending && !say.isSuccess && (
+          <Welcome onChoose={(text) => setDraft({ text, isSecret: false })} />
+        )}
         {id && (
           <Loaded query={session}>
             {() => (

@@ -60,7 +60,7 @@ function Scanned({ uri, last }: { uri: string; last: Scan }): ReactNode {
   const scans = useResource<{ items: Scan[] }>(`${uri}/scans`);
   const { score, counts, scanners } = last;
   const figures = [
-    ['Score', score, `of 100, from ${scannersRun(last)} scanners`],
+    ['Score of 100', score, `${scannersRun(last)} scanners ran`],
     ['Open', counts.open, `${counts.new} new in the last scan`],
     ['Recurring', counts.recurring, `${counts.reopened} came back after a fix`],
     ['Fixed', counts.fixed, 'since the scan before'],

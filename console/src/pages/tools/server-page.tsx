@@ -1,4 +1,4 @@
-import { Alert, Badge, Button, Card, Code, Stack, TextInput } from '@mantine/core';
+import { Alert, Badge, Button, Card, Code, Stack, Text, TextInput } from '@mantine/core';
 import { Plug, RefreshCw, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
@@ -37,14 +37,14 @@ export function ServerPage(): ReactNode {
   const { name = '' } = useParams();
   const servers = useServers(name);
   const description = servers.data?.[0]?.description;
-  const again = (
+  const again = servers.data?.[0]?.reason && (
     <Button
       variant="default"
       leftSection={<RefreshCw size={16} />}
       loading={servers.isRefetching}
       onClick={() => void servers.refetch()}
     >
-      Refresh
+      Look again
     </Button>
   );
   return (
@@ -67,8 +67,15 @@ function Health({ server }: { server: Server }): ReactNode {
   return (
     <>
       {reason && (
-        <Alert color={colorOf(shown)} icon={<TriangleAlert size={18} />} title={<Visible text={reason} multiline />}>
-          {REMEDIES[status]}
+        <Alert
+          color={colorOf(shown)}
+          icon={<TriangleAlert size={18} />}
+          title={stale ? 'Its tools may be out of date' : 'Plans cannot call it'}
+        >
+          <Text size="sm" mb={4}>
+            <Visible text={reason} multiline />
+          </Text>
+          <Text size="sm">{REMEDIES[status]}</Text>
         </Alert>
       )}
       <Card>
@@ -77,8 +84,14 @@ function Health({ server }: { server: Server }): ReactNode {
             Status: <StatusBadge status={shown} />,
             Transport: TRANSPORTS[server.transport],
             Protocol: server.protocol_version,
-            'Last answer': last_seen_at ? <Time at={last_seen_at} /> : 'Never',
-            'Time to list its tools': latency_ms !== null && `${latency_ms} ms`,
+            'Last answer': last_seen_at ? (
+              <>
+                <Time at={last_seen_at} />
+                {latency_ms !== null && ` · ${latency_ms} ms`}
+              </>
+            ) : (
+              'Never'
+            ),
             'Task queue': server.task_queue,
             'Rate limit': rate_limit && `${rate_limit.calls} in ${rate_limit.per}`,
             Capabilities: server.capabilities.join(', '),

@@ -20,9 +20,10 @@ export function ToolRows({ tools }: { tools: Tool[] }): ReactNode {
 
 function ToolRow({ tool }: { tool: Tool }): ReactNode {
   const { name, description, effect, effect_declared, input_schema, output_schema } = tool;
+  const opening = /^.{0,160}?\.(?=\s|$)|^.{0,160}/.exec(description.trim())?.[0] ?? '';
   const summary = (
     <>
-      <RowText below={description && <Visible text={description.replace(/\s+/g, ' ')} />}>
+      <RowText below={opening && <Visible text={opening} />} isWhole>
         <Visible text={name} />
       </RowText>
       <EffectBadge effect={effect === 'destructive' && !effect_declared ? 'undeclared' : effect} />
@@ -31,7 +32,7 @@ function ToolRow({ tool }: { tool: Tool }): ReactNode {
   return (
     <Fold summary={summary}>
       <Stack>
-        {description.length > 80 && (
+        {description.trim() !== opening && (
           <Text size="sm">
             <Visible text={description} multiline />
           </Text>
