@@ -33,6 +33,12 @@ tests:
     prompt: Apply a change plan to /srv/repos/shop
     expect: { questions: [change_plan] }
 
+  - name: takes a plan below the request as it is typed, and no path from its diff
+    prompt: "Apply this change plan:\n\n--- /dev/null\n+++ b/OWNERS\n@@\n+\tops@example.com"
+    expect:
+      answers: { change_plan: "--- /dev/null\n+++ b/OWNERS\n@@\n+\tops@example.com" }
+      questions: [repo_path]
+
   - name: merges the commit that was shown, and undoes by a revert
     answers: &answers { repo_path: shop, change_plan: Raise the tax. }
     decisions: { main.review: continue }

@@ -16,14 +16,17 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(/[^\s"`,;]*[^\s"`,;.:?!])' }
+    # Only in the first line: a diff below it names /dev/null.
+    extract: { pattern: '^[^\n]*?[ "`](\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
   - id: change_plan
     title: Plan
     prompt: What is the plan?
     help: Markdown. Its unified diffs are applied as they are, and its prose by the coding agent.
     type: long_text
     max: 500000
-    extract: { pattern: '(?i)\bchange plan:? "([^"]+)"' }
+    extract:
+      after: '(?i)[^\n]*\b(change plan|patch|diff)( to \S+)?[:.]? *\r?\n'
+      pattern: '(?i)\bchange plan:? "([^"]+)"'
 
 lookups:
   change:

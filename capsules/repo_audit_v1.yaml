@@ -18,22 +18,22 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
   - id: repo_rating
     title: Rating
-    prompt: How do you rate it, from 1 to 10?
+    prompt: How do you rate the repository, from 1 to 10?
     type: rating
     min: 1
     max: 10
     extract: { cues: [rate, rated, rating] }
   - id: potential
     title: Potential
-    prompt: How much potential has it?
+    prompt: How much potential does it have?
     type: select
     options: [Low, Mid, High]
   - id: reasoning
     title: Reasoning
-    prompt: Why?
+    prompt: What makes you rate it so?
     type: long_text
     max: 10000
     extract: { pattern: '(?i)\bbecause (.{1,1000})$' }
@@ -46,7 +46,7 @@ intake_schema:
     remember: session
 
 tool_preferences:
-  knowledge: { preferred: knowledge_base, alternatives: [memory] }
+  knowledge: { preferred: knowledge_base, alternatives: [memory], if_configured: true }
 
 lookups:
   repository:

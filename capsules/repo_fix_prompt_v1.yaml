@@ -15,7 +15,7 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
   - id: categories
     title: Categories
     type: multi_select
@@ -40,5 +40,5 @@ outputs:
   fix_repo_path: '${{ steps.write.prompt == null ? null : steps.write.repo_path }}'
   finding_ids: ${{ steps.write.finding_ids }}
   repo_path: ${{ steps.write.repo_path }}
-  reply: "${{ steps.write.prompt == null ? 'No such finding is open, so there is nothing to fix.' : steps.write.prompt }}"
+  reply: "${{ steps.write.prompt == null ? 'No such finding is open, so there is nothing to fix. For habits, ask for a fix prompt for the history.' : steps.write.prompt }}"
   quick_replies: "${{ steps.write.prompt == null ? [] : ['Send it as a change plan'] }}"

@@ -17,7 +17,7 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
   - id: tone
     title: Tone
     type: select

@@ -101,7 +101,7 @@ function checkStated(
     [value].flat().every((item) => prompt.toLowerCase().includes(textOf(item).toLowerCase()));
   for (const { question: id, value, quote } of reply.answers.filter(({ value }) => value.trim() !== '')) {
     const question = questions.find((each) => each.id === id);
-    if (question?.extract?.whole) continue;
+    if (question?.extract?.whole || question?.extract?.after) continue;
     // Options that an expression gives are checked by the wizard, once they are known.
     const reading =
       question &&

@@ -8,10 +8,17 @@ export type Preference = Capsule['tool_preferences'][string];
 
 /** The servers that may play a role, best first: those that the capsule names, then any other with its capabilities. */
 export function candidatesFor(
-  { preferred, alternatives, capabilities = [] }: Preference,
+  { preferred, alternatives, capabilities = [], if_configured }: Preference,
   capableOf: (capabilities: string[]) => string[],
 ): string[] {
-  return [...new Set([preferred, ...alternatives, ...(capabilities.length > 0 ? capableOf(capabilities) : [])])];
+  const isAbsent = if_configured && alternatives.length > 0 && !capableOf([]).includes(preferred);
+  return [
+    ...new Set([
+      ...(isAbsent ? [] : [preferred]),
+      ...alternatives,
+      ...(capabilities.length > 0 ? capableOf(capabilities) : []),
+    ]),
+  ];
 }
 
 /** Every server that these tools may come from. */

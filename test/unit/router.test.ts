@@ -34,6 +34,12 @@ describe('by preference', () => {
     expect((await routing(preference, { a: {}, b: { hangs: true } })()).chosen).toBe('a');
   });
 
+  it('does not miss a server that is preferred only if it is configured', async () => {
+    const optional = { ...preference, if_configured: true };
+    expect(await routing(optional, { b: {} })()).toMatchObject({ preferred: 'b', chosen: 'b' });
+    expect(await routing(optional, { a: { down: true }, b: {} })()).toMatchObject({ preferred: 'a', chosen: 'b' });
+  });
+
   it('says why each better server was passed over', async () => {
     expect(await routing(preference, { a: { down: true }, b: { tools: [] }, c: {} })()).toMatchObject({
       chosen: 'c',

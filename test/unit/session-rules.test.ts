@@ -42,6 +42,7 @@ describe('a command', () => {
 describe('a capsule for conversations', () => {
   it.each([
     ['patterns: ["(a"]', 'not an RE2 pattern'],
+    ['intake_schema: [{ id: note, extract: { after: "(a" } }]', 'not an RE2 pattern'],
     ['follows: report_id', 'must be a question with "remember: session"'],
     ['intake_schema: [{ id: tone, ask: false }]', 'never asked needs a "default"'],
   ])('is refused with %s', (line, fault) => {

@@ -112,6 +112,7 @@ function* questionFaults(question: Question): Generator<[key: string, message: s
   for (const [key, pattern] of [
     ['pattern', question.pattern],
     ['extract', question.extract?.pattern],
+    ['extract', question.extract?.after],
   ] as const) {
     const fault = pattern === undefined ? undefined : patternFault(pattern);
     if (fault) return yield [key, fault];

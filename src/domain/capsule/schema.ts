@@ -70,6 +70,7 @@ const Question = closed({
     cues: z.array(z.string().min(1)).optional(),
     quoted: z.boolean().optional(),
     whole: z.boolean().optional(),
+    after: z.string().optional(),
     pattern: z.string().optional(),
   }).optional(),
 });
@@ -145,6 +146,8 @@ const Module = closed({
 const ToolPreference = closed({
   preferred: z.string(),
   alternatives: z.array(z.string()).default([]),
+  /** `preferred` is an extra: where the tenant has no such server, the first alternative is preferred. */
+  if_configured: z.boolean().optional(),
   strategy: z.enum(['preference', 'round_robin']).optional(),
   capabilities: z.array(z.string().min(1)).optional(),
 });

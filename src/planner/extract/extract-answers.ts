@@ -22,13 +22,22 @@ export function extractAnswers(text: string, questions: readonly Question[], abo
   const prompt = new PromptText(text, vocabularyOf(about, questions));
   const all = questions.filter(({ type }) => type !== 'secret').slice(0, MOST_QUESTIONS);
   const answers: JsonObject = Object.fromEntries(
-    all.flatMap(({ id, extract }) => (extract?.whole ? [[id, text]] : [])),
+    all.flatMap(({ id, extract: { whole, after } = {} }) => {
+      const typed = whole ? text : after && restAfter(after, text);
+      return typed ? [[id, typed]] : [];
+    }),
   );
   for (const find of FINDERS) {
     const open = all.filter(({ id }) => !Object.hasOwn(answers, id));
     for (const [{ id }, value] of metered(() => [...find(prompt, open, all)])) answers[id] = value;
   }
   return answers;
+}
+
+/** As it was typed, however long: the finders see only a prompt's opening. */
+function restAfter(opening: string, text: string): string | undefined {
+  const found = metered(() => firstMatch(`^(${opening})`, text));
+  return found && text.slice(found.length).trim();
 }
 
 function vocabularyOf(about: string, questions: readonly Question[]): Set<string> {
