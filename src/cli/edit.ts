@@ -1,30 +1,42 @@
 import type { Command } from 'commander';
+import type { BodyOf } from '../client/index.js';
 import { answersOf, withAnswerOptions, type AnswerFlags } from './remote/answer-flags.js';
 import { carryOn, withFlowOptions, type FlowFlags } from './remote/flow.js';
 import { planArgument, remoteCommand, remotely } from './remote/remote-command.js';
 
-export function answerCommand(): Command {
-  return withFlowOptions(withAnswerOptions(remoteCommand('answer', 'go on with a plan that is not approved yet')))
+type EditFlags = AnswerFlags & FlowFlags & { refreshLookups?: boolean };
+
+function editCommand(name: string, description: string): Command {
+  return withFlowOptions(withAnswerOptions(remoteCommand(name, description)))
     .addArgument(planArgument())
-    .action(
-      remotely(async (remote, id: string, flags: AnswerFlags & FlowFlags) =>
-        carryOn(remote, await remote.launchgate.answer(id, await answersOf(flags)), flags),
-      ),
-    );
+    .option('--refresh-lookups', 'make every lookup again');
+}
+
+const editOf = async (flags: EditFlags): Promise<BodyOf<'/v1/projects/{plan_id}/intake'>> => ({
+  ...(await answersOf(flags)),
+  refresh_lookups: flags.refreshLookups,
+});
+
+export function answerCommand(): Command {
+  return editCommand('answer', 'go on with a plan that is not approved yet').action(
+    remotely(async (remote, id: string, flags: EditFlags) =>
+      carryOn(remote, await remote.launchgate.answer(id, await editOf(flags)), flags),
+    ),
+  );
 }
 
 export function amendCommand(): Command {
-  return withFlowOptions(
-    withAnswerOptions(remoteCommand('amend', 'change a plan that has run; only the difference runs')),
-  )
-    .addArgument(planArgument())
+  return editCommand('amend', 'change a plan that has run; only the difference runs')
     .option('--upgrade', "take today's capsule file")
     .option('--reason <text>', 'for the record')
     .action(
-      remotely(async (remote, id: string, flags: AnswerFlags & FlowFlags & { upgrade?: boolean; reason?: string }) => {
+      remotely(async (remote, id: string, flags: EditFlags & { upgrade?: boolean; reason?: string }) => {
         const { launchgate } = remote;
-        const body = { ...(await answersOf(flags)), upgrade: flags.upgrade, reason: flags.reason };
-        const before = remote.canAsk && !body.answers && !body.upgrade ? await launchgate.plan(id) : undefined;
+        const body = { ...(await editOf(flags)), upgrade: flags.upgrade, reason: flags.reason };
+        const before =
+          remote.canAsk && !body.answers && !body.upgrade && !body.refresh_lookups
+            ? await launchgate.plan(id)
+            : undefined;
         const plan = before?.answered_questions.length
           ? await (
               await import('./remote/wizard.js')

@@ -191,7 +191,9 @@ describe('in a script', () => {
     await system.api.approve(plan);
     expect(await watching).toMatchObject({
       code: 5,
-      stdout: expect.stringContaining(`launchgate resolve ${plan.plan_id} main.a\n`),
+      stdout: expect.stringContaining(
+        `launchgate resolve ${plan.plan_id} main.a\n  launchgate amend ${plan.plan_id}\n`,
+      ),
     });
     expect((await cli(['resolve', plan.plan_id, 'main.a', 'fail'])).code).toBe(6);
     expect(await cli(['reject', rejected.plan_id, '--json'])).toMatchObject({ code: 0, json: { status: 'rejected' } });

@@ -128,6 +128,9 @@ export function nextSteps(plan: Plan, printedDigest?: string): string[] {
       .filter(({ needs_person }) => needs_person)
       .slice(0, 10)
       .map(({ id }) => `launchgate resolve ${plan_id} ${shellWord(id)}`),
+    allowed.actions.includes('amend') &&
+      steps.some((step) => step.status === 'failed') &&
+      `launchgate amend ${plan_id}`,
     ...Object.entries(outputs).map(
       ([name, value]) => isSecret(value as Json) && `launchgate reveal ${plan_id} ${shellWord(name)}`,
     ),
