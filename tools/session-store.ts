@@ -10,5 +10,6 @@ export interface SessionOpening {
 export interface SessionStore {
   /** The plan's own session, or else a new one of its requester. A repeat gives the same one. */
   open(tenant: string, opening: SessionOpening): Promise<{ session_id: string }>;
-  has(tenant: string, sessionId: string): Promise<boolean>;
+  /** Whether the session is one of the plan's requester. */
+  isOwn(tenant: string, sessionId: string, planId: string | undefined): Promise<boolean>;
 }

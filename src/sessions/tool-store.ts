@@ -1,7 +1,6 @@
 import type { DataSource } from 'typeorm';
 import { z } from 'zod';
 import { objectiveFrom } from '../planner/describe-plan.js';
-import { SessionRow } from './session.rows.js';
 
 /** What built-in servers are handed of the sessions. A tool can start one only for whoever requested its plan. */
 export class SessionToolStore {
@@ -24,7 +23,12 @@ export class SessionToolStore {
     return session;
   }
 
-  async has(tenant: string, id: string): Promise<boolean> {
-    return z.guid().safeParse(id).success && this.database.manager.existsBy(SessionRow, { tenant, id });
+  async isOwn(tenant: string, id: string, planId: string | undefined): Promise<boolean> {
+    const found = await this.database.query<unknown[]>(
+      `SELECT 1 FROM sessions session JOIN project_plans plan ON (plan.tenant, requester) = (session.tenant, owner)
+       WHERE session.tenant = $1 AND session.id = $2 AND plan.id = $3`,
+      [tenant, ...[id, planId].map((each) => z.guid().safeParse(each).data)],
+    );
+    return found.length > 0;
   }
 }

@@ -16,6 +16,8 @@ export function diagramServer(context: BuiltInContext): BuiltInServer {
     engine,
     repositories: context.repositoriesOf(tenant),
     resultIds: async (planIds) => (await trail?.resultIds(tenant, planIds)) ?? new Map(),
+    rightsOver: async ({ plan_id }, { planId }) =>
+      plan_id && trail ? trail.rightsOver(tenant, plan_id, planId) : { mayRead: true, isOwn: true },
   });
   return {
     name: 'diagram',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Rights } from '../audit-trail.js';
 import type { ToolCall } from '../tool-call.js';
 import type { Engine } from './engine.js';
 import type { Version, Versions } from './versions.js';
@@ -9,6 +10,7 @@ export interface Studio {
   engine: Engine;
   repositories: readonly string[];
   resultIds(planIds: readonly string[]): Promise<ReadonlyMap<string, string>>;
+  rightsOver(version: Version, call: ToolCall): Promise<Rights>;
 }
 
 export const Drawn = z.object({

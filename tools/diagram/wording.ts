@@ -1,9 +1,5 @@
 import type { Parts } from './engine.js';
 
-export function amount(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function namesOf(nodes: Parts['nodes']): string {
   return nodes.flatMap(({ label }) => (label ? [label.slice(0, 60).toWellFormed()] : [])).join(', ');
 }

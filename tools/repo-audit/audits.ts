@@ -1,6 +1,7 @@
 import type { BuiltInContext } from '../built-in-server.js';
 import { openRepository, repositoryPath, type Repository } from '../repository/open-repository.js';
 import type { SessionStore } from '../session-store.js';
+import type { ToolCall } from '../tool-call.js';
 import { required, type ToolDatabase } from '../tool-database.js';
 import type { Settings } from './settings.js';
 import type { Finding, Scan } from './shapes.js';
@@ -32,17 +33,20 @@ export class Audits {
     return openRepository(this.context.repositoriesOf(this.tenant), path);
   }
 
-  async checkSession(sessionId: string | undefined): Promise<void> {
-    if (sessionId !== undefined && !(await this.sessions.has(this.tenant, sessionId)))
-      throw new Error(`There is no session ${sessionId}. start_session gives one.`);
+  async checkSession(sessionId: string | undefined, { planId }: ToolCall): Promise<void> {
+    if (sessionId !== undefined && !(await this.sessions.isOwn(this.tenant, sessionId, planId)))
+      throw new Error(`The plan's requester has no session ${sessionId}. start_session gives one.`);
   }
 
   /** By its id or path. It need not be on this machine any longer. */
-  async scanned(name: string): Promise<{ repository: StoredRepository; scan: Scan }> {
+  async scanned(name: string, { planId }: ToolCall): Promise<{ repository: StoredRepository; scan: Scan }> {
     const real = await repositoryPath(this.context.repositoriesOf(this.tenant), name).catch(() => name);
     const repository = await this.repositories.find(real);
     const [scan] = repository ? await scansOf(this.database, repository.id) : [];
     if (!repository || !scan) throw new Error(`${name} has not been audited yet. Ask for an audit of it first.`);
+    const rights = scan.plan_id ? await this.context.trail?.rightsOver(this.tenant, scan.plan_id, planId) : undefined;
+    if (rights?.mayRead === false)
+      throw new Error(`This plan may not read the last audit of ${name}. Ask for an audit of your own.`);
     return { repository, scan };
   }
 

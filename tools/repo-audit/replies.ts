@@ -24,7 +24,12 @@ function listed({ total, findings }: Listing, tone: Tone): string {
 }
 
 function gapsOf({ scanners }: Scan): string {
-  const lines = scanners.filter(({ status }) => status !== 'ran').map(({ name, detail }) => `- ${name}: ${detail}`);
+  const gaps = scanners.filter(({ name, status, detail }) => status !== 'ran' || (name !== 'history' && detail));
+  const namesWith = (reason: string | null): string[] =>
+    gaps.flatMap(({ name, detail }) => (detail === reason ? [name] : []));
+  const lines = [...new Set(gaps.map(({ detail }) => detail))].map(
+    (reason) => `- ${namesWith(reason).join(', ')}: ${reason}`,
+  );
   return lines.length > 0 ? ['Not run, or not in full, so not known to be clean:', ...lines].join('\n') : '';
 }
 
@@ -37,9 +42,11 @@ function habitsOf(patterns: Pattern[]): string {
 
 export function scanReply(path: string, scan: Scan, listing: Listing, patterns: Pattern[], tone: Tone): string {
   const { open, new: fresh, recurring, reopened, fixed } = scan.counts;
+  const changes = Object.entries({ new: fresh, recurring, reopened, fixed }).filter(([, count]) => count > 0);
+  const since = changes.map(([kind, count]) => `${count} ${kind}`).join(', ') || 'no change';
   const headline =
-    `Scan ${scan.number} of ${path} scores ${scan.score} of 100, with ${counted(open, 'open finding')}: ` +
-    `${fresh} new, ${recurring} recurring, ${reopened} reopened. ${fixed} fixed since the scan before.`;
+    `Scan ${scan.number} of ${path} scores ${scan.score} of 100, with ${counted(open, 'open finding')}.` +
+    (scan.number > 1 ? ` Since the scan before: ${since}.` : '');
   return paragraphs(headline, listed(listing, tone), habitsOf(patterns), gapsOf(scan));
 }
 

@@ -1,5 +1,6 @@
+import { counted } from '../../plain-text.js';
 import type { Parts, Picture } from '../engine.js';
-import { amount, namesOf } from '../wording.js';
+import { namesOf } from '../wording.js';
 import type { Targets, Wish } from './read-instruction.js';
 import { inkOn, mixed, type Look } from './vocabulary.js';
 
@@ -76,7 +77,7 @@ function described({ nodes, arrows, background }: Targets, parts: Parts): string
   const named = parts.nodes.filter(({ key }) => nodes.includes(key));
   const phrases = [
     named.length > 1 && named.length === parts.nodes.length ? 'all nodes' : namesOf(named),
-    arrows.length > 0 && (arrows.length === parts.arrows.length ? 'all arrows' : amount(arrows.length, 'arrow')),
+    arrows.length > 0 && (arrows.length === parts.arrows.length ? 'all arrows' : counted(arrows.length, 'arrow')),
     background && 'the background',
   ];
   return phrases.filter(Boolean).join(' and ') || 'this diagram';

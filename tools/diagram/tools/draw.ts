@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
 import { allowedPath } from '../../guards/allowed-path.js';
+import { counted } from '../../plain-text.js';
 import { KINDS, toD2 } from '../graph.js';
 import { ingest } from '../ingest/repository.js';
 import { readDescription } from '../read/description.js';
 import { delivered, Drawn, type Studio } from '../studio.js';
-import { amount, namesOf } from '../wording.js';
+import { namesOf } from '../wording.js';
 
 const Input = z.object({
   description: z.string().max(20_000).describe('Sentences ("web calls api"), lines of `A -> B: text`, or D2'),
@@ -16,7 +17,7 @@ const Input = z.object({
 
 const NO_STRUCTURE =
   'There is nothing to draw in that. Describe it ("web calls api, api reads db"), write lines such as ' +
-  '"web -> api: login", paste D2, or give the path of a repository.';
+  '"web -> api: login", paste D2, or give the path of a repository (./NAME in one of the configured folders).';
 
 export const draw = defineTool({
   name: 'draw',
@@ -31,7 +32,7 @@ export const draw = defineTool({
       const { source, what, notes } = await sourceOf(input, studio);
       const picture = await studio.engine.render(source, call.signal);
       const { nodes, arrows } = picture.parts;
-      const drew = `Drew ${what}, with ${amount(nodes.length, 'node')} and ${amount(arrows.length, 'arrow')}`;
+      const drew = `Drew ${what}, with ${counted(nodes.length, 'node')} and ${counted(arrows.length, 'arrow')}`;
       const summary = [`${drew}: ${namesOf(nodes)}.`, ...notes].join('\n');
       const first = { version: 1, instruction: null, focus: null, undo_to: null, redo_to: null };
       return { ...picture, ...first, diagram_id: randomUUID(), summary };

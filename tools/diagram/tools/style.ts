@@ -22,7 +22,10 @@ export const style = defineTool({
   run: async ({ diagram_id, instruction }, studio: Studio, call) => {
     const version = await studio.versions.addOnce(call, async () => {
       const current = await studio.versions.find(diagram_id);
-      if (!current) throw new Error(`There is no diagram ${diagram_id}.`);
+      const rights = current && (await studio.rightsOver(current, call));
+      if (!current || !rights?.mayRead) throw new Error(`There is no diagram ${diagram_id} that this plan may read.`);
+      if (!rights.isOwn)
+        throw new Error("That diagram is someone else's. Paste its D2 to draw a copy, and style that.");
       const move = moveIn(instruction);
       const change = await (move === 'undo' || move === 'redo'
         ? travel(move, current, studio)
@@ -52,9 +55,11 @@ async function travel(move: 'undo' | 'redo', current: Version, { versions }: Stu
   const number = move === 'undo' ? current.undo_to : current.redo_to;
   const target = number === null ? undefined : await versions.find(current.diagram_id, number);
   if (!target) throw new Error(`The diagram has no styling to ${move}.`);
+  // A styling always comes straight after the version that its undo brings back.
+  const styling = await versions.find(current.diagram_id, ((move === 'undo' ? current : target).undo_to ?? 0) + 1);
   return {
     ...target,
-    summary: `${move === 'undo' ? 'Undid' : 'Redid'} the last styling: the diagram looks as it did in version ${number}.`,
+    summary: `${move === 'undo' ? 'Undid' : 'Redid'} the diagram's styling "${styling?.instruction}".`,
     redo_to: move === 'undo' ? current.version : target.redo_to,
   };
 }

@@ -23,9 +23,9 @@ export const flagBehavioralPattern = defineTool({
       .max(100),
   }),
   output: Pattern,
-  run: async ({ repo_path, pattern, description: typed, evidence }, audits: Audits) => {
+  run: async ({ repo_path, pattern, description: typed, evidence }, audits: Audits, call) => {
     const { database } = audits;
-    const { repository } = await audits.scanned(repo_path);
+    const { repository } = await audits.scanned(repo_path, call);
     await audits.openFindings(
       repository,
       evidence.map(({ finding_id }) => finding_id),

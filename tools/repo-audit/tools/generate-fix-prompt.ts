@@ -24,13 +24,13 @@ export const generateFixPrompt = defineTool({
     limit: z.int().min(1).max(MOST).default(5),
   }),
   output: z.object({ repo_path: z.string(), finding_ids: z.array(z.string()), prompt: z.string().nullable() }),
-  run: async ({ repo_path, finding_ids, categories, limit }, audits: Audits, { planId }) => {
-    const { repository, scan } = await audits.scanned(repo_path);
+  run: async ({ repo_path, finding_ids, categories, limit }, audits: Audits, call) => {
+    const { repository, scan } = await audits.scanned(repo_path, call);
     const findings = finding_ids
       ? await audits.openFindings(repository, finding_ids)
       : (await findingsOf(audits.database, repository.id, { status: 'open', categories, limit })).findings;
     const findingIds = findings.map(({ id }) => id);
-    await logFixAttempts(audits.database, repository, { findingIds, commit: scan.commit, planId });
+    await logFixAttempts(audits.database, repository, { findingIds, commit: scan.commit, planId: call.planId });
     const prompt = findings.length > 0 ? fixPrompt(repository.path, findings) : null;
     return { repo_path: repository.path, finding_ids: findingIds, prompt };
   },

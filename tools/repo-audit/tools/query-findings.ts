@@ -20,8 +20,8 @@ export const queryFindings = defineTool({
   effect: 'read',
   input: Query,
   output: ScanResult,
-  run: async ({ repo_path, ...query }, audits: Audits) => {
-    const { repository, scan } = await audits.scanned(repo_path);
+  run: async ({ repo_path, ...query }, audits: Audits, call) => {
+    const { repository, scan } = await audits.scanned(repo_path, call);
     return scanResult(audits, repository, scan, query);
   },
 });
@@ -34,8 +34,8 @@ export const queryRecurringIssues = defineTool({
   effect: 'read',
   input: Query.extend({ min_times_seen: z.int32().min(2).default(2) }),
   output: ScanResult,
-  run: async ({ repo_path, min_times_seen: seen, ...query }, audits: Audits) => {
-    const { repository, scan } = await audits.scanned(repo_path);
+  run: async ({ repo_path, min_times_seen: seen, ...query }, audits: Audits, call) => {
+    const { repository, scan } = await audits.scanned(repo_path, call);
     return scanResult(audits, repository, scan, { ...query, seen, reply: recurringReply });
   },
 });

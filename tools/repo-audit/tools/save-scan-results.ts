@@ -5,6 +5,8 @@ import { SecretMask } from '../../secrets/secret-mask.js';
 import type { Audits } from '../audits.js';
 import { fitToStore, MOST_FINDINGS } from '../fit-to-store.js';
 import { scanResult, ScanResult } from '../scan-result.js';
+import { notRun } from '../security/run-scanner.js';
+import { scannersFor } from '../security/scanners.js';
 import { ScannerName } from '../settings.js';
 import { Category, CommitId, RepoPath, Severity } from '../shapes.js';
 import { saveScan } from '../store/save-scan.js';
@@ -32,10 +34,17 @@ export const saveScanResults = defineTool({
   }),
   output: ScanResult,
   run: async ({ repo_path, session_id: sessionId, scanner, commit = null, findings }, audits: Audits, call) => {
-    await audits.checkSession(sessionId);
+    await audits.checkSession(sessionId, call);
     const repository = await audits.repositories.register((await audits.open(repo_path)).path);
     const reported = { name: scanner, status: 'ran' as const, detail: null, observations: findings, unread: [] };
-    const results = [await fitToStore(reported, new SecretMask())];
+    // It becomes the last scan, and must not pass for a whole audit.
+    const others = ['history', ...scannersFor(audits.settings).map(({ name }) => name)].filter(
+      (name) => name !== scanner,
+    );
+    const results = [
+      await fitToStore(reported, new SecretMask()),
+      ...others.map((name) => notRun(name, `this scan is only ${scanner}'s`)),
+    ];
     const key = call.idempotencyKey ?? randomUUID();
     const scan = await saveScan(audits.database, repository, { key, commit, planId: call.planId, sessionId, results });
     return scanResult(audits, repository, scan);

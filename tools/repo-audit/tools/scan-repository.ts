@@ -18,7 +18,7 @@ export const scanRepository = defineTool({
   output: ScanResult,
   run: async ({ repo_path, session_id: sessionId, tone }, audits: Audits, call) => {
     const { context, settings, database } = audits;
-    await audits.checkSession(sessionId);
+    await audits.checkSession(sessionId, call);
     const opened = await audits.open(repo_path);
     const repository = await audits.repositories.register(opened.path);
     const key = call.idempotencyKey ?? randomUUID();

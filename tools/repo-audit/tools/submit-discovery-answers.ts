@@ -15,8 +15,8 @@ export const submitDiscoveryAnswers = defineTool({
     to_memory: z.boolean().default(true).describe('False where a later step sends the note to a knowledge base'),
   }),
   output: z.object({ repository_id: z.string(), note: z.string(), memory_id: z.string().nullable() }),
-  run: async ({ session_id, repo_path, to_memory, ...answers }, audits: Audits) => {
-    await audits.checkSession(session_id);
+  run: async ({ session_id, repo_path, to_memory, ...answers }, audits: Audits, call) => {
+    await audits.checkSession(session_id, call);
     const { path } = await audits.open(repo_path);
     const { id } = await audits.repositories.register(path, answers);
     const note = `The repository ${path} is rated ${answers.repo_rating} of 10, with ${answers.potential} potential: ${answers.reasoning}`;
