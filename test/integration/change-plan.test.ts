@@ -268,6 +268,15 @@ describe('the server', () => {
       (shop) => shop.commit('Differ', { 'cart.js': 'const tax = 9;\n' }),
       'conflicts with the change in cart.js',
     ],
+    [
+      'a rebase in another worktree',
+      (shop) => {
+        shop.git('switch', '--create', 'other');
+        shop.git('worktree', 'add', `${shop.path}-linked`, 'main');
+        shop.git('-C', `${shop.path}-linked`, '-c', 'sequence.editor=echo break >', 'rebase', '--interactive', 'HEAD');
+      },
+      'is being rebased',
+    ],
     ['a rewritten branch', (shop) => shop.git('commit', '--amend', '-m', 'Reworded'), 'has been rewritten'],
   ])('touches nothing where %s is in the way', async (_, interfere, why) => {
     const shop = repository();

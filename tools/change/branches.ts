@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { readdir, readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { unlessMissing } from '../../src/platform/host/files.js';
 import { commitOf, type Repository } from '../repository/open-repository.js';
 import { oneLine } from '../plain-text.js';
@@ -43,19 +43,13 @@ export async function checkoutOf({ git }: Repository, branch: string): Promise<s
   return entry?.[0]?.replace('worktree ', '');
 }
 
-/** During a rebase no branch is checked out, and yet git will write to this one at the end. */
+/** During a rebase, in any worktree, no branch is checked out, and yet git will write to this one at the end. */
 export async function isBeingRebased({ git, path }: Repository, branch: string): Promise<boolean> {
-  const files = await git([
-    'rev-parse',
-    '--git-path',
-    'rebase-merge/head-name',
-    '--git-path',
-    'rebase-apply/head-name',
-  ]);
-  const names = files
-    .trimEnd()
-    .split('\n')
-    .map((file) => unlessMissing(readFile(resolve(path, file), 'utf8')));
+  const common = resolve(path, (await git(['rev-parse', '--git-common-dir'])).trimEnd());
+  const linked = (await unlessMissing(readdir(join(common, 'worktrees')))) ?? [];
+  const names = [common, ...linked.map((name) => join(common, 'worktrees', name))].flatMap((folder) =>
+    ['rebase-merge', 'rebase-apply'].map((state) => unlessMissing(readFile(join(folder, state, 'head-name'), 'utf8'))),
+  );
   return (await Promise.all(names)).includes(`refs/heads/${branch}\n`);
 }
 

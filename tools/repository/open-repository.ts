@@ -35,6 +35,8 @@ const NAMED_OVERRIDES = {
   '^filter\\..*\\.(clean|smudge|process)$': '',
   '^filter\\..*\\.required$': 'false',
   '^merge\\..*\\.driver$': 'false',
+  // From git 2.54 on, a hook can be a setting, which `core.hooksPath` does not reach.
+  '^hook\\..*\\.command$': 'true',
   '^branch\\..*\\.mergeoptions$': '',
 };
 
@@ -83,7 +85,9 @@ export async function untrustedRepository(path: string): Promise<Repository> {
   );
   // A name that is not UTF-8 cannot be written back, so its setting would stay in force.
   if (named.some(([key]) => key.includes('\uFFFD')))
-    throw new Error(`The git configuration of ${path} has a filter or driver whose name is not UTF-8. Remove it.`);
+    throw new Error(
+      `The git configuration of ${path} has a filter, driver or hook whose name is not UTF-8. Remove it.`,
+    );
   const command = { ...plain, env: { ...env, ...asVariables([...Object.entries(OVERRIDES), ...named]) } };
   return { path, command, git: gitOf(command, TIMEOUT_MS) };
 }
