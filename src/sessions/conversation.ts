@@ -10,7 +10,7 @@ import type { PlanReader } from '../plans/plan-reader.js';
 import type { PlanView } from '../plans/plan-view.schema.js';
 import { asUnreadable, type Plans } from '../plans/plans.js';
 import type { RunControl } from '../runs/run-control.js';
-import { commandIn } from './commands.js';
+import { CANCEL, commandIn } from './commands.js';
 import type { History } from './history.js';
 import type { MessageRow } from './session.rows.js';
 import type { Turn } from './session.schema.js';
@@ -118,7 +118,11 @@ export class Conversation {
       if (!(error instanceof Refusal && error.code === 'invalid_answers')) throw error;
       if (plan.capsule !== null) {
         const faults = error.errors.map(({ message }) => message).join('; ');
-        return { plan_id, text, notice: `That answer was not taken: ${faults}` };
+        return {
+          plan_id,
+          text,
+          notice: `That answer was not taken: ${faults}\nTo ask for something else, say "${CANCEL}" first.`,
+        };
       }
       await this.parts.control.cancel(said.actor, plan_id, 'a new request took its place');
       return undefined;

@@ -1,3 +1,4 @@
+import { isConfirm } from '../domain/manifest/manifest.js';
 import { isSecret } from '../domain/expressions/markers.js';
 import type { OpenQuestion } from '../domain/intake/answers.js';
 import { textOf } from '../domain/json.js';
@@ -16,7 +17,7 @@ const OUTCOMES: Record<PlanStatus, (plan: PlanView) => string[]> = {
   review: awaitingApproval,
   approved: () => ['The plan is approved, and is about to run.'],
   executing: () => ['The plan is running.'],
-  needs_attention: (plan) => ['The plan waits for a person.', ...troubleIn(plan)],
+  needs_attention: (plan) => ['The plan waits for a person.', ...troubleIn(plan), `Decide at ${plan.url}`],
   completed: resultOf,
   failed: (plan) => ['That did not work.', ...troubleIn(plan)],
   cancelled: () => ['The plan was cancelled.'],
@@ -56,16 +57,25 @@ export function messageViewOf(message: MessageRow, plan: PlanView, isLatest: boo
   };
 }
 
-function quickRepliesTo({ status, outputs }: PlanView, question: OpenQuestion | null): string[] {
-  if (status === 'intake' && question) return [...new Set([...question.quick_replies, ...commandsFor(question)])];
+function quickRepliesTo({ status, capsule, outputs }: PlanView, question: OpenQuestion | null): string[] {
+  if (status === 'intake' && question) {
+    // A capsule is offered by its title, as the reply lists it.
+    const offered = capsule === null ? titlesIn(question) : question.quick_replies;
+    return [...new Set([...offered, ...commandsFor(question)])];
+  }
   return status === 'review' ? [CANCEL] : [outputs.quick_replies].flat().filter((each) => typeof each === 'string');
 }
 
-function wordingOf({ prompt, help, options, default: offered }: OpenQuestion, fitsNothing: boolean): string {
+function titlesIn({ options = [] }: OpenQuestion): string[] {
+  return options.slice(0, MOST_OFFERED).map(({ label }) => label);
+}
+
+function wordingOf(question: OpenQuestion, fitsNothing: boolean): string {
+  const { prompt, help, options, default: offered } = question;
   if (fitsNothing) {
     return [
       'I cannot tell what you want done. Say it in other words, or name one of these:',
-      ...(options ?? []).slice(0, MOST_OFFERED).map(({ label }) => `- ${label}`),
+      ...titlesIn(question).map((title) => `- ${title}`),
       ...(help ? [help] : []),
     ].join('\n');
   }
@@ -74,14 +84,17 @@ function wordingOf({ prompt, help, options, default: offered }: OpenQuestion, fi
   return [prompt, help, choices, usual].filter(Boolean).join('\n');
 }
 
-function awaitingApproval({ objective, approval, problems, steps, risks }: PlanView): string[] {
+function awaitingApproval({ objective, approval, problems, steps, risks, url }: PlanView): string[] {
   if (approval.denied) return [`Policy denies this plan: ${approval.reasons.join('; ')}`];
   if (problems.length > 0) return ['The plan cannot run as it is:', ...problems.map(({ message }) => `- ${message}`)];
-  const tools = [...new Set(steps.flatMap(({ tool, status }) => (status === 'skipped' ? [] : [tool])))];
+  const tools = [
+    ...new Set(steps.flatMap((step) => (step.status === 'skipped' || isConfirm(step) ? [] : [step.tool]))),
+  ];
   return [
     `The plan is ready, and waits for ${counted(Math.max(approval.required - approval.given.length, 1), 'approval')}: ${objective}`,
     ...(tools.length > 0 ? [`It calls ${listed(tools)}.`] : []),
     ...risks.map((risk) => `Risk: ${risk}`),
+    `No message approves it. Read and approve it at ${url}`,
   ];
 }
 
@@ -99,5 +112,8 @@ function troubleIn({ steps }: PlanView): string[] {
   return steps
     .filter(({ needs_person, result }) => needs_person || result?.error)
     .slice(0, MOST_OFFERED)
-    .map(({ title, status, result }) => `${title}: ${result?.error?.message ?? status}`);
+    .map(({ title, status, result, question }) => {
+      const asked = status === 'waiting' ? question?.prompt : undefined;
+      return `${title}: ${asked ?? result?.error?.message ?? status}`;
+    });
 }

@@ -57,7 +57,11 @@ const resource = (uri) => system.api.get(resourcePath(uri));
 const found = async (api, query) => (await api.all(`/v1/sessions?${query}`)).map(({ session_id }) => session_id);
 
 // The engine is loaded once, outside any message's 30 s.
-beforeAll(() => system.api.launch(inline({ id: 'a', tool: 'diagram.draw', with: { description: 'a -> b' } })));
+let adminsDiagram;
+beforeAll(async () => {
+  const answers = { description: 'a -> b' };
+  adminsDiagram = (await system.api.launch({ capsule: 'diagram_v1', answers })).outputs.diagram_id;
+});
 
 describe('a diagram', () => {
   it('is styled by a stored plan, whose step and audit name each other', async () => {
@@ -104,6 +108,11 @@ describe('a diagram', () => {
     const [plain, dashed, green, ...moved] = sources;
     expect(new Set([plain, dashed, green]).size).toBe(3);
     expect(moved).toEqual([dashed, plain, dashed]);
+    expect(messages.slice(3).map(({ reply }) => reply)).toEqual([
+      `Undid the diagram's styling "make b green".`,
+      `Undid the diagram's styling "dashed arrows".`,
+      `Redid the diagram's styling "dashed arrows".`,
+    ]);
     expect((await say('make the cache red')).reply).toContain('The nodes are: a, b.');
   });
 
@@ -174,6 +183,26 @@ describe('a diagram', () => {
     }
     for (const uri of ['diagram://x', 'diagram://x/y/z', 'widgets://x', 'memory://x'])
       expect(refusal(await system.api.send('GET', resourcePath(uri)))).toEqual([404, 'not_found']);
+
+    // Plans that nobody has looked at: the error of a styling would name the nodes, and a success would alter them.
+    const ivy = await system.api.as('ivy', ['requester']);
+    const { session_id } = await chat(ivy);
+    const styling = async (diagram_id, access?) => {
+      const steps = [{ id: 'a', tool: 'diagram.style', with: { diagram_id, instruction: 'huh' }, on_failure: 'fail' }];
+      return (await ivy.reach(await ivy.analyze({ definition: { access, steps }, session_id }))).steps[0].result.error
+        .message;
+    };
+    expect(
+      await Promise.all([
+        styling(outputs.diagram_id),
+        styling(outputs.diagram_id, { read: ['finance'] }),
+        styling(adminsDiagram),
+      ]),
+    ).toEqual(
+      ['that this plan may read', 'that this plan may read', "someone else's"].map((why) =>
+        expect.stringContaining(why),
+      ),
+    );
   });
 });
 
@@ -194,6 +223,7 @@ describe('a session', () => {
       status: 'review',
       reply: expect.stringContaining('1 approval'),
     });
+    expect(ready.reply).toContain(ready.plan.url);
     expect(system.calls(ready)).toEqual([]);
 
     await system.api.run(ready.plan);
@@ -220,6 +250,7 @@ describe('a session', () => {
     const { say } = await chat();
     const lost = await say('hello there');
     expect(lost.reply).toMatch(/^I cannot tell[^]*\n- [^]*are understood: "/);
+    expect(lost.quick_replies).toEqual([...lost.reply.match(/(?<=^- ).*/gm), 'cancel']);
     const begun = await say('Create a kiosk');
     expect([begun.capsule, (await system.api.read(lost)).status]).toEqual(['kiosk', 'cancelled']);
     expect(await say('Never mind.')).toMatchObject({ plan_id: begun.plan_id, status: 'cancelled' });

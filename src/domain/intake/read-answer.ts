@@ -54,8 +54,9 @@ const READERS: Record<SingleType, (text: string, question: Askable) => Reading<J
       ? { value }
       : { fault: 'write a whole address, such as https://example.com' },
   number: readNumber,
-  rating: (text) => {
-    const reading = readNumber(text);
+  rating: (text, question) => {
+    const { max } = boundsOf(question);
+    const reading = readNumber(text.replace(new RegExp(` ?(/|out of|of) ?${max}$`, 'i'), ''));
     return Number.isInteger(reading.value) ? reading : { fault: 'write a whole number' };
   },
   boolean: (text) => {
