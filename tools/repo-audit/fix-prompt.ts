@@ -36,7 +36,8 @@ export function fixPrompt(path: string, findings: Finding[]): string {
       BY_RULE.get(rule) ?? BY_CATEGORY[category],
       ...(hasFailed ? ['An earlier fix did not hold, so mend the cause and add a test.'] : []),
     ];
-    return `## ${index + 1}. Fix ${quoted(rule)} in ${quoted(placeOf(finding))}\n\n${facts.join(' ')}`;
+    const place = finding.file === null ? '' : ` in ${quoted(placeOf(finding))}`;
+    return `## ${index + 1}. Fix ${quoted(rule)}${place}\n\n${facts.join(' ')}`;
   });
   return [
     `# Fix ${counted(findings.length, 'audit finding')} in ${quoted(basename(path))}`,
