@@ -148,9 +148,12 @@ describe('the summary', () => {
   });
 
   it('shows the values that a late argument is bound to, and how often a call may be tried', () => {
-    const path = { $later: '${{ vars.root + steps.first.id }}', bind: { vars: { root: '/etc/' } } };
+    const path = {
+      $later: '${{ vars.root + steps.first.id }}',
+      bind: { vars: { root: '/etc/', key: { $secret: 's' } } },
+    };
     const text = summary(manifestStep('a', 'wiki.write', { args: { path }, retry: { attempts: 3, backoff_ms: 0 } }));
-    expect(text).toContain('${{ vars.root + steps.first.id }}, given {vars: {root: "/etc/"}}>');
+    expect(text).toContain('${{ vars.root + steps.first.id }}, given vars.root = "/etc/">');
     expect(text).toContain('(tried up to 3 times');
   });
 

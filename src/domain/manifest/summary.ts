@@ -127,7 +127,13 @@ function show(value: Json, module: string): string {
 
 /** An expression says little without the values that are bound to it, and a requester may have chosen those. */
 function sourceOf({ $later, bind }: Late, module: string): string {
-  return Object.keys(bind).length > 0 ? `${$later}, given ${show(bind, module)}` : $later;
+  const givenIn = (value: Json, path: string[]): string[] => {
+    if (isSecret(value)) return [];
+    if (!isObject(value) || isLate(value)) return [`${path.join('.')} = ${show(value, module)}`];
+    return Object.entries(value).flatMap(([key, item]) => givenIn(item, [...path, key]));
+  };
+  const given = givenIn(bind, []);
+  return given.length > 0 ? `${$later}, given ${given.join(', ')}` : $later;
 }
 
 function clip(text: string, most: number): string {
