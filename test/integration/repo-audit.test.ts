@@ -7,8 +7,9 @@ import { toolDatabase } from '../../dist/src/app/tool-database.js';
 import { openDatabase } from '../../dist/src/platform/database.js';
 import { createLogger } from '../../dist/src/platform/log.js';
 import { repoAuditServer } from '../../dist/tools/repo-audit/server.js';
+import { untrustedRepository } from '../../dist/tools/repository/open-repository.js';
 import { callerOf } from '../support/one-server.js';
-import { refusal, statuses } from '../support/plans.js';
+import { inline, refusal, statuses } from '../support/plans.js';
 import { AUTHOR, dumpOf, fakeToken, TestRepository } from '../support/repositories.js';
 import { scannerFolders } from '../support/scanners.js';
 import { useSystem } from '../support/system.js';
@@ -59,7 +60,7 @@ describe('an audit in a conversation', () => {
     session = (await system.api.ok('POST', '/v1/sessions', {})).session_id;
     let turn = await say(`Audit the repository ${shop.path}.`);
     for (const answer of ['7', 'high', 'It sells well.']) turn = await say(answer);
-    expect(turn.plan).toMatchObject({ capsule: 'repo_audit_v1', status: 'review' });
+    expect(turn.plan).toMatchObject({ capsule: 'repo_audit_v1', status: 'review', risks: [] });
     const first = await system.api.run(turn.plan);
     expect(statuses(first.steps)).toEqual({
       session: 'completed',
@@ -88,7 +89,7 @@ describe('an audit in a conversation', () => {
     const { reply, plan } = await say('what keeps coming back?');
     expect(plan).toMatchObject({ capsule: 'repo_recurring_v1', status: 'completed' });
     expect(reply).toContain(`(cart.js:3)\n  Seen in 3 scans. See ${leak.slice(0, 8)}. It is still in git.`);
-    expect(reply).toContain('- osv_scanner: the operator has it skipped');
+    expect(reply).toContain(`- ${skip.join(', ')}: the operator has it skipped`);
     expect((await say('Roast my repo')).reply).toContain('counts as documentation');
     expect((await say('What did the audit find?')).reply).toContain('Scan 3 of');
   });
@@ -147,6 +148,22 @@ describe('an audit in a conversation', () => {
     });
     expect(JSON.stringify(outside.problems)).toContain('in the folders that');
   });
+
+  it("is kept from another person's plan: its session always, and its findings where they are restricted", async () => {
+    const repo_path = repository().path;
+    const scan = { id: 'a', tool: 'repo_audit.save_scan_results', with: { repo_path, scanner: 'ci', findings: [] } };
+    await system.api.launch({ definition: { access: { read: ['security'] }, steps: [scan] } });
+    const ivy = await system.api.as('ivy', ['requester', 'approver']);
+    const { session_id } = await ivy.ok('POST', '/v1/sessions', {});
+    const [asked, joined] = await Promise.all([
+      ivy.ok('POST', `/v1/sessions/${session_id}/messages`, { text: `What did the audit of ${repo_path} find?` }),
+      ivy
+        .analyze(inline({ ...scan, with: { ...scan.with, session_id: session }, on_failure: 'fail' }))
+        .then((plan) => ivy.run(plan)),
+    ]);
+    expect(asked.reply).toContain('may not read the last audit');
+    expect(joined.steps[0].result.error.message).toContain('has no session');
+  });
 });
 
 describe('findings', () => {
@@ -163,6 +180,9 @@ describe('findings', () => {
       );
     const twice = await Promise.all([save('1', 'a', 'b'), save('1', 'a', 'b')]);
     expect(twice.map(({ scan }) => scan.number)).toEqual([1, 1]);
+    expect(twice[0].reply).toMatch(
+      /not known to be clean:\n- history, secrets, risky_code, .*: this scan is only ci's/,
+    );
     await call('generate_fix_prompt', { repo_path });
     await call('generate_fix_prompt', { repo_path });
     expect((await save('2', 'a')).scan.counts).toMatchObject({ open: 1, fixed: 1, recurring: 1 });
@@ -279,6 +299,9 @@ describe('an untrusted repository', () => {
       { commit, subject: '1 2 not-a-file.js ${{ plan.id }}' },
     ]);
     expect(scanner(result, 'secrets').detail).toBe('2 binary or large files not read');
+    expect(result.reply).toContain('- secrets: 2 binary or large files not read');
+    shop.git('config', 'hook.trap.command', `${shop.path}.trap`);
+    expect(await (await untrustedRepository(shop.path)).git(['config', 'hook.trap.command'])).toBe('true\n');
     shop.git('log', '--patch', '--max-count=2', '--', odd);
     expect(isSprung()).toBe(true);
   });
