@@ -367,6 +367,23 @@ it('tries a failed lookup again, and finds plans by a search that is kept in the
   await page.getByRole('link', { name: /looking/ }).waitFor();
 }, 120_000);
 
+it('asks which capsule is meant when none fits, and accepts all defaults at once', async () => {
+  const plan = await system.api.analyze({ prompt: 'xyzzy' });
+  const page = await open(pathOf(plan));
+  await page.getByRole('combobox', { name: 'Which of these do you want?' }).fill('Office');
+  await page.getByRole('option', { name: /Office party/ }).click();
+  await expectUsable(page, 'wizard-capsule');
+  await button(page, 'Continue').click();
+  await page.getByLabel('What is the party called?').fill('Half typed');
+  await button(page, 'Accept all defaults').click();
+  await page.getByLabel('Who hosts it?').waitFor();
+  expect((await system.api.read(plan)).answers).toEqual({
+    name: { value: 'Half typed', source: 'user' },
+    seats: { value: 20, source: 'default' },
+    map: { value: null, source: 'default' },
+  });
+}, 120_000);
+
 it('keeps a plan of 5,000 steps usable, and lets go of its stream while the tab is hidden', async () => {
   const plan = await system.api.analyze(
     inline(

@@ -87,7 +87,7 @@ function standsBelow(value: unknown): boolean {
 
 function Entries({ of, depth }: { of: object; depth: number }): ReactNode {
   const [isOpen, setOpen] = useState(depth < FOLD.depth);
-  const entries = Object.entries(of);
+  const entries: [string, unknown][] = Object.entries(of);
   if (!isOpen) return <Unfold onClick={() => setOpen(true)}>Show {entries.length} more inside</Unfold>;
   return (
     <Paged items={entries} size={FOLD.entries}>

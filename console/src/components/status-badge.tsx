@@ -17,7 +17,7 @@ const STATUSES_BY_COLOR = {
     'paused',
     'missed',
   ],
-  orange: ['needs_attention', 'unknown'],
+  orange: ['needs_attention', 'unknown', 'stale', 'not_fixed'],
   red: ['failed', 'rejected', 'unavailable'],
 };
 

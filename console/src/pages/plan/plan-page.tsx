@@ -1,4 +1,5 @@
 import { Anchor, Button, Group } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
 import { SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
@@ -35,7 +36,10 @@ export function PlanPage(): ReactNode {
 }
 
 function Stage({ plan }: { plan: Plan }): ReactNode {
-  if (plan.status === 'intake' || plan.status === 'review') return <Draft plan={plan} />;
+  const stage = plan.status === 'intake' || plan.status === 'review' ? plan.status : 'decided';
+  // On a phone, the button that leads to the next stage is at the end of a long page.
+  useDidUpdate(() => void scrollTo(0, 0), [stage]);
+  if (stage !== 'decided') return <Draft plan={plan} />;
   return plan.run ? <Run plan={plan} run={plan.run} /> : <Withdrawn plan={plan} />;
 }
 

@@ -68,7 +68,7 @@ export function PlansPage(): ReactNode {
           <NativeSelect
             key={name}
             aria-label={labelOf(name)}
-            flex="1 1 7rem"
+            flex="1 1 9rem"
             value={filter[name] ?? ''}
             onChange={({ target }) => setFilter({ [name]: target.value })}
             data={[...new Set(['', ...values, filter[name] ?? ''])].map((value) => ({

@@ -15,7 +15,7 @@ const ON_FAILURE = {
 
 /** A call as it is approved. Its title is left out: whoever wrote the plan chose that, and it need not be true. */
 export function CallView({ call, isIrreversible = false }: { call: Call; isIrreversible?: boolean }): ReactNode {
-  const terms = call.keeps ? [] : termsOf(call).filter(([, value]) => value);
+  const terms = call.keeps ? [] : termsOf(call).filter(([, value]) => Boolean(value));
   return (
     <Stack gap={8}>
       <Group justify="space-between" align="flex-start" gap="4px 12px">

@@ -7,6 +7,7 @@ import { colorOf } from '../../components/status-badge';
 import { StatusIcon } from '../../components/status-icon';
 import { Visible } from '../../components/visible';
 import { counted } from '../../components/wording';
+import { ResultViews } from '../../results/result-views';
 import { DialogButton } from '../plan/dialog-button';
 import { CallView } from '../review/call-view';
 import classes from '../review/review.module.css';
@@ -50,6 +51,7 @@ export function Attention({ plan, step: listed }: { plan: Plan; step: Step }): R
             <Visible text={question.prompt} multiline />
           </Text>
         )}
+        {question && <ResultViews values={question.show} readOnly />}
         {question?.show !== undefined && (
           <div className={classes.arguments}>
             <JsonView value={question.show} />

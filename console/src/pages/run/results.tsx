@@ -14,6 +14,7 @@ import { saveFile } from '../../components/save-file';
 import { Section } from '../../components/section';
 import { Visible } from '../../components/visible';
 import { counted } from '../../components/wording';
+import { ResultViews } from '../../results/result-views';
 
 export function Outputs({ plan: { plan_id, outputs, requester } }: { plan: Plan }): ReactNode {
   const { me, can } = useSignedIn();
@@ -21,6 +22,7 @@ export function Outputs({ plan: { plan_id, outputs, requester } }: { plan: Plan 
   const isRequester = me.subject === requester && can('requester');
   return (
     <Section title="Outputs">
+      <ResultViews values={outputs} />
       <Card padding="md">
         <JsonView
           value={outputs}

@@ -20,8 +20,10 @@ export function statusOfAll(steps: readonly Step[]): Step['status'] {
 }
 
 export function doneOfAll(steps: readonly Step[]): string {
-  const done = steps.filter(({ status }) => ['completed', 'skipped', 'undone'].includes(status));
-  return `${done.length.toLocaleString('en')} of ${steps.length.toLocaleString('en')} done`;
+  const due = steps.filter(({ status }) => status !== 'skipped');
+  const done = due.filter(({ status }) => status === 'completed' || status === 'undone');
+  const skipped = due.length < steps.length ? `, ${steps.length - due.length} skipped` : '';
+  return `${done.length.toLocaleString('en')} of ${due.length.toLocaleString('en')} done${skipped}`;
 }
 
 export function msTaken({ started_at, finished_at }: Step): number | undefined {

@@ -69,7 +69,7 @@ export function AnswerField({
     label: <Visible text={prompt} />,
     labelProps: isAlone ? { fz: 'lg', fw: 600, mb: help ? 0 : 'sm' } : undefined,
     description: help && <Visible text={help} />,
-    descriptionProps: isAlone ? { mb: 'sm' } : undefined,
+    descriptionProps: isAlone ? { mb: 'sm', lh: 1.45 } : undefined,
     size: isAlone ? 'md' : 'sm',
     error,
     errorProps: { role: 'alert' },

@@ -41,7 +41,7 @@ export function Answers({ plan, onEdit }: { plan: Plan; onEdit?: (question: Ques
                   </Group>
                   <Text
                     size="xs"
-                    w="5.75rem"
+                    w="6.25rem"
                     flex="none"
                     ta="end"
                     c={['user', 'default'].includes(source) ? 'dimmed' : 'brand'}
@@ -77,9 +77,10 @@ const LONGEST_IN_WORDS = 200;
 function InWords({ value, question }: { value: unknown; question?: Question }): ReactNode {
   if (value === null) return <i>Skipped</i>;
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  const items = [value].flat().map((item) => question?.options?.find((option) => option.value === item)?.label ?? item);
+  const parts: unknown[] = [value].flat();
+  const items = parts.map((part) => question?.options?.find((option) => option.value === part)?.label ?? String(part));
   const text = items.join(', ');
-  const wouldBlur = items.length > 1 && items.some((item) => String(item).includes(','));
+  const wouldBlur = items.length > 1 && items.some((item) => item.includes(','));
   if (isMap(value) || text === '' || text.length > LONGEST_IN_WORDS || wouldBlur) return <JsonView value={value} />;
   return <Visible text={text} multiline />;
 }

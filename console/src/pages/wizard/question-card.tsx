@@ -6,6 +6,7 @@ import { usePlanAction } from '../../api/use-plan-action';
 import { Failure } from '../../components/failure';
 import { useDraft } from '../../components/use-draft';
 import { Visible } from '../../components/visible';
+import { counted } from '../../components/wording';
 import { AnswerField, buttonsOf, faultOf, typedOf, type Typed } from './answer-field';
 import { SOURCES } from './answers';
 
@@ -64,13 +65,7 @@ export function QuestionCard({ plan, question, onBack, onDone }: Props): ReactNo
       <Stack gap="sm">
         <Group justify="space-between" gap="xs" fz="xs" c="dimmed" fw={500}>
           <Visible text={`${module?.title ?? 'About the request'}${required ? '' : ' · optional'}`} />
-          <span>
-            {given
-              ? SOURCES[given.source]
-              : plan.questions.length > 1
-                ? `${plan.questions.length} questions left`
-                : 'Last question'}
-          </span>
+          <span>{given ? SOURCES[given.source] : counted(plan.questions.length, 'open question')}</span>
         </Group>
         <AnswerField question={question} value={value} onChange={setDraft} onPick={send} error={fault} isAlone />
         {type === 'secret' && (
