@@ -122,6 +122,7 @@ export class Launchgate {
   ): AsyncGenerator<Plan> {
     const first = await this.plan(planId);
     yield first;
+    // eslint-disable-next-line @typescript-eslint/no-unused-vars -- a message says only that the plan has changed
     for await (const _ of this.follow(planId, first.event_seq, following, progress)) yield await this.plan(planId);
   }
 
