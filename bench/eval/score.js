@@ -3,14 +3,21 @@ import { isDeepStrictEqual } from 'node:util';
 /** The order of a list is not scored: a request seldom means one. */
 const isSame = (left, right) => isDeepStrictEqual([left].flat().toSorted(), [right].flat().toSorted());
 
-/** What is wrong with one plan, against its request's labels. A composed plan counts as a capsule chosen. */
+/**
+ * What is wrong with one plan, against its request's labels. A composed plan counts as a capsule chosen. For a request
+ * `between` capsules, either is right, and so is asking.
+ */
 export function judge(request, plan) {
-  const isRight = plan.capsule === request.capsule;
+  const isRight = [request.capsule, ...(request.between ?? [])].includes(plan.capsule);
   const stated = Object.entries(request.answers);
-  const filled = isRight ? Object.entries(plan.answers).filter(([, { source }]) => source === 'prompt') : [];
+  // An answer that is the whole prompt cannot be wrong, and would flatter the count.
+  const isScored = ([id, { source, value }]) =>
+    source === 'prompt' && value !== request.prompt && (request.scored?.includes(id) ?? true);
+  const filled = isRight && !request.between ? Object.entries(plan.answers).filter(isScored) : [];
   const skipped = plan.modules.filter(({ status, optional }) => optional && status === 'skipped').map(({ id }) => id);
   return {
     isRight,
+    hasCapsule: request.capsule !== null,
     isConfidentlyWrong: !isRight && plan.capsule !== null,
     stated: isRight ? stated.length : 0,
     missed: isRight
@@ -31,6 +38,7 @@ export function totals(verdicts) {
   const [stated, unwanted] = [sum((each) => each.stated), sum((each) => each.unwanted)];
   return [
     ['right capsule, or rightly none', sum((each) => each.isRight), verdicts.length, { least: 90 }],
+    ['  of those that have a capsule', sum((each) => each.isRight && each.hasCapsule), sum((each) => each.hasCapsule), {}],
     ['a confident wrong one', sum((each) => each.isConfidentlyWrong), verdicts.length, { under: 2 }],
     ['stated answers found', stated - sum((each) => each.missed.length), stated, { least: 85 }],
     ['filled answers that are wrong', sum((each) => each.wrong.length), sum((each) => each.filled), { under: 2 }],
