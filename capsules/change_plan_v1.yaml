@@ -6,6 +6,7 @@ keywords: [change plan, patch, diff]
 examples:
   - Apply a change plan to /srv/repos/shop
   - Apply this patch to my repository
+  - Commit and merge the changes in this Markdown plan
 patterns:
   - '^(please )?(apply|run) (a|this|my) change plan\b'
 

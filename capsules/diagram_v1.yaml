@@ -1,11 +1,12 @@
 id: diagram_v1
 title: Diagram
 description: Draws a flow, architecture or sequence diagram from a description, from D2, or from a Compose file or imports.
-keywords: [diagram, flowchart, visualize, visualise, d2]
+keywords: [diagram, flowchart, visualize, boxes and arrows, data flow, d2]
 examples:
   - Draw a diagram where web calls api and api reads db
   - Draw a sequence diagram
   - Show the architecture
+  - Map out the components of a system, and how its services connect
 patterns:
   # Asked for by name. To "draw up" is to write.
   - '^((please|now|ok|can you|could you|i want|i need|give me),? )*(draw(\W*$|\W+([^u\W]|u[^p]|up\w))|(sketch|diagram|visuali[sz]e)\b)'

@@ -2,11 +2,12 @@ id: employee_onboarding_v1
 title: Employee onboarding
 description: Onboards a new employee into teams and repositories, with a checklist and a welcome.
 objective: Onboard ${{ answers.employee_name }}
-keywords: [onboarding, onboard, new hire, new starter, joiner]
+keywords: [onboarding, onboard, new hire, new starter, joiner, new employee, first day, induction]
 examples:
   - Onboard Dana Lee, dana@example.com, who joins the Platform team on 1 March 2027
   - Set up accounts for a new hire
   - A new employee is starting next month
+  - Welcome a new member who is joining the company
 
 vars:
   # `day` counts working days after the start, from 0 to 4.

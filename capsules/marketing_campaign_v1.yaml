@@ -4,7 +4,7 @@ description: >-
   A campaign's brief, dated calendar and landing page with tagged links, its tasks in the tracker, and its announcement
   mailed to reviewers.
 objective: Prepare the campaign ${{ answers.campaign_name }}
-keywords: [campaign, marketing, promotion, advertising, content calendar, utm]
+keywords: [campaign, marketing, promotion, advertising, content calendar, email blast, utm]
 examples:
   - Plan a marketing campaign called "Spring Sale" on email and LinkedIn from 1 March 2027 to 31 March 2027
   - Run a promotion for our new product

@@ -2,11 +2,13 @@ id: repo_audit_v1
 title: Repository audit
 description: Scans a git repository for patterns in its history, and for secrets, risky code and vulnerabilities.
 objective: Audit ${{ answers.repo_path }}
-keywords: [audit, repository audit, security scan, code audit, git history, rescan]
+keywords: [repository audit, security scan, security review, code audit, git history, vulnerabilities, rescan]
 examples:
   - Audit the repository /srv/repos/shop
   - Scan my repo for secrets and risky code
   - Scan it again
+  - Check the code and its dependencies for security problems
+  - Analyse a repository, and look for leaked keys
 patterns:
   - '^(please )?(audit|(re-?)?scan) (/\S+|((the|my|our|this|that) )?(git )?(repo|repository|codebase)\b)'
   - '^(please )?(audit|scan) (it|that) again\W*$'

@@ -1,13 +1,14 @@
 id: repo_findings_v1
 title: Open findings
 description: Lists the open findings of an audited repository, the worst first, with its score.
-keywords: [open findings]
+keywords: [open findings, audit results]
 examples:
   - What did the audit find?
   - Show the open findings
 patterns:
   - '^(\w+,? ){0,3}what did the (last )?(audit|scan) (of \S+ )?(find|say)\b'
-  - '^(please )?(show|list|what are)( me)?( the| my| our| all)?( open| worst)? findings\b'
+  - '^(please )?(show|list|what are)( me)?( the| my| our| all)?( open| worst)? findings\b( (of|for|in|from|and|with)\b|\W*$)'
+  - '^(what|which) findings (are|remain|have)\b|^what\W?i?s (still )?(left|open)\b.{0,30}\b(audit|scan)\b'
 
 intake_schema:
   - id: repo_path

@@ -1,9 +1,10 @@
 id: repo_fix_prompt_v1
 title: Fix prompt
 description: Writes a prompt for a coding agent from the worst open findings of an audited repository.
-keywords: [fix prompt]
+keywords: [fix prompt, coding agent]
 examples:
   - Give me a fix prompt
+  - Turn the findings into instructions for an AI agent
 patterns:
   - '^(\w+,? ){0,3}(give|write|make|generate|get|need|want)( me| us)?( an?| the| another)? fix prompt\b'
   - '^(a )?fix prompt\b'

@@ -8,7 +8,8 @@ examples:
 patterns:
   - '^(\w+,? ){0,4}(what|which( \w+)?) (keeps?|is|are) (coming back|recurring)\b'
   - '^(\w+,? ){0,5}recurring (findings|issues)\b'
-  - '^(please )?roast (it|(my|our|the|this) (code|repo|repository)|/\S+)'
+  - '\b(findings|mistakes)\b.{0,30}\b(repeat|reappear|recur|(come|came|coming) back)'
+  - '^(please )?roast (it|(my|our|the|this) (code|codebase|repo|repository)|/\S+)'
 
 intake_schema:
   - id: repo_path

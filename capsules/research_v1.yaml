@@ -2,13 +2,18 @@ id: research_v1
 title: Research report
 description: Researches questions in given documents and web pages, and writes a report whose quotations are checked.
 objective: Research ${{ answers.topic }}
-keywords: [research question, desk research, literature review, citations]
+keywords: [research, literature review, citations, briefing, deep dive]
 examples:
   - Research "Heat pumps" in https://example.com/guide and notes.md. What do they cost? How loud are they?
   - Research a question in these documents, and write a report with citations
   - Find out what these sources say about a topic
+  - Read these papers and PDFs, and summarise them with quotes and references
+  - Write up a sourced summary of the evidence
 # The words of the questions may be about anything.
-patterns: ['^(please |can you |could you )?(do (some )?)?research\b']
+patterns:
+  - '^(do (some )?)?research\b'
+  - '^(do |write |an? |some )*(\w+ )?(research( report)?|literature review) (on|into|about)\b'
+  - '^(investigate|(look|dig) into|read up on)\b.*(https?://|\b(source[sd]|report|summary|write (it )?up)\b)'
 
 risks:
   - when: lookups.model == null
@@ -25,7 +30,7 @@ modules:
         prompt: What is the research about?
         max: 300
         extract:
-          pattern: '(?i)\bresearch(?: report)?(?: on| into| about)? ["“]?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:using|based on|from|in) (?:\s|\S+[./]\w|these)|[.:?]\s|\.?$)'
+          pattern: '(?i)(?:(?:^|\b(?:please|you|to|now) )(?:research(?: on| into| about)?|investigate|(?:look|dig) into)|\b(?:research|report|review|briefing|dive) (?:on|into|about)|\btopic:?) ["“]?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:using|based on|from|in) (?:\s|\S+[./]\w|these)|,? and (?:write|give|tell|report|summari[sz]e)\b|,? (?:please|pls)\b|[.:?]\s|[.?]?$)'
       - id: sources
         title: Sources
         prompt: Which documents and addresses should be read?

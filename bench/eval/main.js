@@ -93,7 +93,11 @@ async function evaluate(title, capsules, absent) {
   return run;
 }
 
-await evaluate('The built-in capsules alone', [], operators.map(({ id }) => id));
+await evaluate(
+  'The built-in capsules alone',
+  [],
+  operators.map(({ id }) => id),
+);
 const small = await evaluate(`With an operator's ${operators.length} capsules beside them`, [here('capsules')], []);
 if (!llm && !flags['no-scale']) {
   const large = await withService(largeCatalog, analyzeAll);

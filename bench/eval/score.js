@@ -38,7 +38,12 @@ export function totals(verdicts) {
   const [stated, unwanted] = [sum((each) => each.stated), sum((each) => each.unwanted)];
   return [
     ['right capsule, or rightly none', sum((each) => each.isRight), verdicts.length, { least: 90 }],
-    ['  of those that have a capsule', sum((each) => each.isRight && each.hasCapsule), sum((each) => each.hasCapsule), {}],
+    [
+      '  of those that have a capsule',
+      sum((each) => each.isRight && each.hasCapsule),
+      sum((each) => each.hasCapsule),
+      {},
+    ],
     ['a confident wrong one', sum((each) => each.isConfidentlyWrong), verdicts.length, { under: 2 }],
     ['stated answers found', stated - sum((each) => each.missed.length), stated, { least: 85 }],
     ['filled answers that are wrong', sum((each) => each.wrong.length), sum((each) => each.filled), { under: 2 }],

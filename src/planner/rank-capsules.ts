@@ -4,12 +4,13 @@ import type { Capsule } from '../domain/capsule/schema.js';
 import { allQuestions } from '../domain/capsule/structure.js';
 import { matches } from '../domain/expressions/pattern.js';
 import { optionsOf } from '../domain/intake/read-answer.js';
-import { readPrompt } from './extract/read-prompt.js';
-import { actionOf, CREATE, isRequest, MAKING } from './language/intent.js';
+import { actionOf, CREATE, isRequest } from './language/intent.js';
 import { Speller } from './language/slips.js';
 import { isCommon, isMeaningful, plainWordsOf, termOf, termsOf } from './language/terms.js';
-import { openingOf, without, withoutValues } from './language/values.js';
+import { DATE, openingOf, PATH, without, withoutValues } from './language/values.js';
 import { SYNONYMS } from './language/vocabulary.js';
+import { wishIn, withoutCourtesy } from './language/wish.js';
+import { weighEvidence, type Evidence, type Profile, type Reading } from './weigh-evidence.js';
 
 const WEIGHTS = { names: 3, examples: 1.2, description: 1, details: 0.6 };
 /** How far the best capsule must be ahead of the next. A wrong guess is worse than a question. */
@@ -20,6 +21,8 @@ const MOST_WORDS = 200;
 /** The nearest capsules are also judged by how many of their questions the prompt answers. */
 const READ_FOR_ANSWERS = 3;
 const ANSWER_WEIGHT = 0.25;
+/** What is asked for counts for more than what it is for or about. */
+const WISH_WEIGHT = 2;
 const POLITE = new Set(['please', 'pls', 'thanks', 'ok', 'okay', 'so', 'now']);
 const RULED_OUT = /\b(?:no(?! longer)|without|skip|omit|leave out)\b[^.,;:!?]{0,40}/gi;
 
@@ -38,15 +41,6 @@ interface Hit {
   score: number;
 }
 
-interface Profile {
-  /** The terms of its title and of each keyword. */
-  names: string[][];
-  /** All that it says of what it does. */
-  terms: Set<string>;
-  /** Each as `wordingOf` gives it. */
-  examples: Set<string>;
-}
-
 function fieldsOf(capsule: Capsule): Record<keyof typeof WEIGHTS, string> {
   const details = allQuestions(capsule).flatMap(({ id, options, extract }) => [
     id,
@@ -55,7 +49,7 @@ function fieldsOf(capsule: Capsule): Record<keyof typeof WEIGHTS, string> {
   ]);
   return {
     names: [capsule.title, ...capsule.keywords].join(', '),
-    examples: withoutValues(capsule.examples.join(', ')),
+    examples: bareOf(capsule.examples.join(', ')),
     description: capsule.description,
     details: [...details, ...capsule.modules.map(({ title }) => title)].join(', '),
   };
@@ -68,6 +62,8 @@ export class CapsuleRanker {
     tokenize: (text) => [...new Set(termsOf(text))],
   });
   private readonly profiles = new Map<string, Profile>();
+  /** By capsule, each as `wordingOf` gives it. */
+  private readonly examples = new Map<string, Set<string>>();
   private readonly speller: Speller;
 
   constructor(capsules: readonly Capsule[]) {
@@ -79,19 +75,21 @@ export class CapsuleRanker {
       this.profiles.set(capsule.id, {
         names: [capsule.title, ...capsule.keywords].map((name) => termsOf(name).filter((term) => term !== CREATE)),
         terms: new Set(termsOf([names, examples, description].join(', '))),
-        examples: new Set(capsule.examples.map(wordingOf).filter(Boolean)),
       });
+      this.examples.set(capsule.id, new Set(capsule.examples.map(wordingOf).filter(Boolean)));
       words.push(...plainWordsOf(Object.values(fields).join(', ')));
     }
     this.speller = new Speller(words);
   }
 
-  /** A capsule's own patterns and examples come first. Its words decide where those name no capsule, or several. */
+  /** A capsule's own patterns and examples come first, with or without courtesy and slips. Its words decide where those name no capsule, or several. */
   rank(whole: string, offered: readonly CatalogEntry[]): Ranking {
     const prompt = openingOf(whole);
-    const wording = wordingOf(prompt);
-    const quoted = offered.filter(({ capsule }) => this.profiles.get(capsule.id)?.examples.has(wording));
-    const matching = quoted.length > 0 ? quoted : offered.filter(({ capsule }) => hasFormOf(capsule, prompt));
+    const plain = withoutCourtesy(prompt).replace(/\p{L}+/gu, (word) => this.speller.correct(word.toLowerCase()));
+    const forms = [...new Set([prompt.trim(), plain])];
+    const wordings = forms.map(wordingOf);
+    const quoted = offered.filter(({ capsule }) => wordings.some((each) => this.examples.get(capsule.id)?.has(each)));
+    const matching = quoted.length > 0 ? quoted : offered.filter(({ capsule }) => hasFormOf(capsule, forms));
     // One that follows up on the session has both the form and the context on its side.
     const following = matching.filter(({ capsule }) => capsule.follows);
     const claiming = following.length > 0 ? following : matching;
@@ -108,13 +106,11 @@ export class CapsuleRanker {
   }
 
   private byWords(prompt: string, offered: readonly CatalogEntry[]): Ranking {
-    const words = this.wordsIn(prompt);
-    const terms = [...new Set(words.values())];
-    const action = actionOf(prompt, (word) => this.speller.correct(word));
+    const { words, ...reading } = this.read(prompt);
     const entries = new Map(offered.map((entry) => [entry.capsule.id, entry]));
     const found = this.index
       .search(
-        { queries: terms },
+        { queries: reading.terms },
         { boost: WEIGHTS, boostTerm: (term) => (term === CREATE ? CREATE_WEIGHT : 1), tokenize: (term) => [term] },
       )
       // The library multiplies by the number of terms found, which would let many weak words outweigh a name.
@@ -127,7 +123,7 @@ export class CapsuleRanker {
       .sort(bestFirst);
     const nearest = found
       .slice(0, READ_FOR_ANSWERS)
-      .map((hit) => this.weigh(hit, prompt, terms, action))
+      .map((hit) => this.weigh(hit, reading))
       .sort(bestFirst);
     const candidates = [...nearest, ...found.slice(READ_FOR_ANSWERS)].map(({ entry }) => entry);
     const unsure = (reason: string, isContested = false): Ranking => ({ reason, candidates, isContested });
@@ -149,48 +145,43 @@ export class CapsuleRanker {
     };
   }
 
-  /** The words that say what is wanted, with their terms: not values, not identifiers, and not what is ruled out. */
-  private wordsIn(prompt: string): Map<string, string> {
-    const text = without(withoutValues(prompt), [RULED_OUT]).replace(
+  /** `words` say what is wanted, each with its term: not values, not identifiers, and not what is ruled out. */
+  private read(prompt: string): Reading & { words: Map<string, string> } {
+    const text = without(bareOf(prompt), [RULED_OUT]).replace(
       /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)+/gu,
       (compound) =>
         plainWordsOf(compound).every((word) => this.speller.knows(word) || isCommon(word)) ? compound : '',
     );
     const names = new Set([...text.matchAll(/(?<=\p{Ll} )\p{Lu}\p{Ll}+/gu)].map(([name]) => name.toLowerCase()));
-    const words = [...new Set(plainWordsOf(text).filter(isMeaningful))].slice(0, MOST_WORDS);
-    return new Map(
-      words.map((word) => [word, termOf(names.has(word) && word.length < 7 ? word : this.speller.correct(word))]),
+    const words = new Map(
+      [...new Set(plainWordsOf(text).filter(isMeaningful))]
+        .slice(0, MOST_WORDS)
+        .map((word) => [word, termOf(names.has(word) && word.length < 7 ? word : this.speller.correct(word))]),
     );
-  }
-
-  /** One shared word is a coincidence. It takes more of them, or answers to the capsule's questions, or little else said. */
-  private weigh(
-    hit: Hit,
-    prompt: string,
-    terms: readonly string[],
-    action?: string,
-  ): Hit & { doesAction: boolean; isSupported: boolean } {
-    const { capsule } = hit.entry;
-    const { names = [], terms: own = new Set() } = this.profiles.get(capsule.id) ?? {};
-    const isNamed = names.some((name) => name.length > 0 && name.every((term) => terms.includes(term)));
-    const evidence = hit.matched.filter((term) => term !== CREATE).length;
-    const unexplained = terms.filter(
-      (term) => term !== CREATE && term !== action && !hit.matched.includes(term) && !isCommon(term),
-    ).length;
-    const { answers, without } = readPrompt(prompt, capsule);
-    // Some word can be found after almost any cue, so a text says less than a date or an option.
-    const worth = new Map(
-      allQuestions(capsule).map(({ id, type, extract }) => [id, extract?.whole ? 0 : type === 'text' ? 0.5 : 1]),
-    );
-    const filled = Object.keys(answers).reduce((sum, id) => sum + (worth.get(id) ?? 0), without.length);
+    const terms = [...new Set(words.values())];
     return {
-      ...hit,
-      score: hit.score * (1 + ANSWER_WEIGHT * filled),
-      doesAction:
-        action === undefined || action === CREATE || own.has(action) || (MAKING.has(action) && unexplained === 0),
-      isSupported: isNamed ? evidence + filled >= 2 + unexplained / 6 || unexplained <= 1 : evidence + filled >= 4,
+      prompt,
+      words,
+      terms,
+      common: new Set([CREATE, ...[...words].flatMap(([word, term]) => (isCommon(word) ? [term] : []))]),
+      wish: wishIn(text).flatMap((word) => words.get(word) ?? []),
+      action: actionOf(prompt, (word) => this.speller.correct(word)),
     };
   }
+
+  private weigh(hit: Hit, reading: Reading): Hit & Evidence {
+    const { capsule } = hit.entry;
+    const profile = this.profiles.get(capsule.id) ?? { names: [], terms: new Set() };
+    const evidence = weighEvidence(reading, capsule, profile, hit.matched);
+    const weight =
+      (1 + ANSWER_WEIGHT * evidence.filled) * (evidence.isAskedFor && evidence.doesAction ? WISH_WEIGHT : 1);
+    return { ...hit, ...evidence, score: hit.score * weight };
+  }
+}
+
+/** The month of a date and the folders of a path say nothing of the job. */
+function bareOf(text: string): string {
+  return without(withoutValues(text), [DATE, PATH]);
 }
 
 /** The same whatever its letter case, punctuation and politeness. */
@@ -200,8 +191,8 @@ function wordingOf(text: string): string {
     .join(' ');
 }
 
-function hasFormOf({ patterns = [] }: Capsule, prompt: string): boolean {
-  return patterns.some((pattern) => matches(`(?i)${pattern}`, prompt.trim()));
+function hasFormOf({ patterns = [] }: Capsule, forms: readonly string[]): boolean {
+  return patterns.some((pattern) => forms.some((form) => matches(`(?i)${pattern}`, form)));
 }
 
 function bestFirst(left: Hit, right: Hit): number {

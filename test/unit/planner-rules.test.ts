@@ -69,6 +69,7 @@ describe('answers in a prompt', () => {
     ['a shop called Blue Door in Europe', { title: 'Blue Door', region: 'eu' }],
     ['a shop called "Asia Cards", not in asia', { title: 'Asia Cards' }],
     ['Europe or Asia, no idea', {}],
+    ['a shop with books about Asia', {}],
     ['pay by card and PayPal but not by invoice', { payments: ['card', 'paypal'] }],
     ['products: Tea, "Salt, coarse" and Jam', { products: ['Tea', 'Salt, coarse', 'Jam'] }],
     ['12 seats for $4,500, opening in 3 weeks', { seats: '12', budget: '4500' }],
@@ -96,6 +97,7 @@ describe('answers in a prompt', () => {
     ['Mira Patel joins on 3 March 2027', { employee_name: 'Mira Patel', start_date: '3 March 2027' }],
     ['buddy is b@example.com, manager m@example.com', { buddy_email: 'b@example.com', manager_email: 'm@example.com' }],
     ['write to a@example.com', {}],
+    ['an employee arriving soon', {}],
     ['the manager is not m@example.com', {}],
     ['onboard Mira or Jonas, from 03/04/2027', {}],
   ])('%s', (prompt, answers) => {

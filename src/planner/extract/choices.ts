@@ -36,7 +36,7 @@ function optionsIn(prompt: PromptText, question: Question, questions: readonly Q
     [...new Set([String(value), label])].flatMap((name) =>
       prompt
         .find(name, 'exact')
-        .filter((span) => !prompt.isNegated(span))
+        .filter((span) => !prompt.isNegated(span) && !isOnlyMentioned(prompt, span))
         // An option such as "no", "it" or "a" is mostly just a word.
         .filter(
           (span) =>
@@ -47,6 +47,12 @@ function optionsIn(prompt: PromptText, question: Question, questions: readonly Q
         .map((span) => ({ ...span, question, value })),
     ),
   );
+}
+
+/** "A blog about Docker" and "a site managed by Ana" choose no hosting. */
+function isOnlyMentioned(prompt: PromptText, span: Span): boolean {
+  const isParticiple = prompt.text.slice(span.start, span.end).endsWith('ed') && /^ by\b/i.test(prompt.after(span));
+  return isParticiple || /(?<!\b(?:how|what) )\babout (?:the |an? |our )?$/i.test(prompt.before(span));
 }
 
 function isCapitals({ text }: PromptText, { start, end }: Span): boolean {

@@ -28,7 +28,11 @@ const SEARCHES: Search[] = [
   onlyQuotation,
   beforeNoun,
   onlyPerson,
-  (prompt, question, all) => afterCue(prompt, question, all, 'plain'),
+  // In "a new hire arriving soon", the word after the cue is what the person does.
+  (prompt, question, all) =>
+    afterCue(prompt, question, all, 'plain')?.filter(
+      ({ value }) => !isForPerson(question) || !/^\p{Ll}{3,}ing\b/u.test(value),
+    ),
 ];
 
 /** Texts and lists, which have no form of their own. */
@@ -82,10 +86,13 @@ function beforeNoun(prompt: PromptText, question: Question): Mention[] | undefin
   return found.length === 1 && question.type === 'text' ? found : undefined;
 }
 
+function isForPerson({ id, prompt }: Question): boolean {
+  return PERSON.test(`${id.replaceAll('_', ' ')} ${prompt}`);
+}
+
 /** Where a person is asked for, and the prompt has one capitalised name that nothing else explains. */
 function onlyPerson(prompt: PromptText, question: Question): Mention[] | undefined {
-  if (question.type !== 'text' || !PERSON.test(`${question.id.replaceAll('_', ' ')} ${question.prompt}`))
-    return undefined;
+  if (question.type !== 'text' || !isForPerson(question)) return undefined;
   const names = mentions(prompt.plain, /\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?(?![\p{L}\p{N}])/gu).filter((word) => {
     const opensSentence = /(^|[.!?:]\s+)$/.test(prompt.before(word, 4));
     const isName = prompt.isFree(word) && !prompt.isKnown(word.value) && !/\p{L}$/u.test(prompt.before(word, 1));

@@ -16,15 +16,21 @@ export function isSlipOf(typed: string, word: string): boolean {
   return isSwap || (word.length >= LONG && at >= 3);
 }
 
+/** One other letter in a short word mostly makes another word: audio, audit; pitch, patch. */
+function isOtherWord(typed: string, word: string): boolean {
+  return word.length === SHORTEST && typed.length === SHORTEST && distance(typed, word) === 1;
+}
+
 /** Reads typing slips as the known word that they are nearest to. */
 export class Speller {
   private readonly byInitial = new Map<string, string[]>();
-  private readonly terms = new Set<string>();
+  private readonly terms: Set<string>;
 
   constructor(words: Iterable<string>) {
+    const known = [...new Set(words)];
+    this.terms = new Set(known.map(termOf));
     // With the stems, a slip in "onboard" is seen where a capsule says only "onboarding".
-    for (const word of new Set([...words].flatMap((each) => [each, exactTermOf(each)]))) {
-      this.terms.add(termOf(word));
+    for (const word of new Set(known.flatMap((each) => [each, exactTermOf(each)]))) {
       if (!this.byInitial.get(word.charAt(0))?.push(word)) this.byInitial.set(word.charAt(0), [word]);
     }
   }
@@ -36,7 +42,8 @@ export class Speller {
   /** The word itself where it is known, or could be two different things. */
   correct(typed: string): string {
     if (this.knows(typed) || isCommon(typed)) return typed;
-    const near = this.byInitial.get(typed.charAt(0))?.filter((word) => isSlipOf(typed, word)) ?? [];
+    const near =
+      this.byInitial.get(typed.charAt(0))?.filter((word) => isSlipOf(typed, word) && !isOtherWord(typed, word)) ?? [];
     return new Set(near.map(termOf)).size === 1 ? (near[0] ?? typed) : typed;
   }
 }

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
-import { ACTIONS, ALIASES, COMMON_WORDS, EMPTY_WORDS, PHRASES, SYNONYMS } from './vocabulary.js';
+import { ACTIONS, ALIASES, COMMON_WORDS, EMPTY_WORDS, PHRASES, STEMS, SYNONYMS } from './vocabulary.js';
 
-const stemOf = (word: string): string => stemmer(word.slice(0, 40));
+const stemOf = (word: string): string => STEMS.get(word) ?? stemmer(word.slice(0, 40));
 const byStem = (groups: string[][]): Map<string, string> =>
   new Map(groups.flatMap((group) => group.map((word) => [stemOf(word), stemOf(group[0] ?? word)])));
 export const ACTION_WORDS = new Set(ACTIONS.flat());

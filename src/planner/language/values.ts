@@ -3,6 +3,7 @@ export const ADDRESS = /\bhttps?:\/\/[^\s"'<>]{0,2000}[^\s"'<>.,;:!?)]/gi;
 /** A single quote counts only outside a word, so that an apostrophe opens nothing. */
 export const QUOTED =
   /"([^"\n]{1,300})"|`([^`\n]{1,300})`|[“„]([^“”\n]{1,300})[”“]|«([^»\n]{1,300})»|(?<![\p{L}\p{N}])['‘]([^\n]{1,300}?)['’](?![\p{L}\p{N}])/gu;
+export const PATH = /(?<=^|[\s(])[~.]{0,2}\/[^\s,;]{0,500}[^\s,;.:?!]/g;
 
 const MONTH =
   '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?';

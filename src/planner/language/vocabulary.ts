@@ -8,9 +8,18 @@ export const EMPTY_WORDS = new Set(
     does for from get gets getting go goes going got had has have he hello her here hey hi him his i if in into is it its
     just kindly let lets like ll m me must my named need needed needs next now of off on once one onto or our out over
     please pls plz re s shall she should so some someone something t thank thanks that the their them then there these they this
-    those thx titled to too up urgent urgently us ve v1 v2 via want wanted wants was we were when which while who will with
+    those thx titled to too u up urgent urgently us ve v1 v2 via want wanted wants was we were when which while who will with
     would you your`),
 );
+
+/** Where the stemmer would make one word of two: findings are not "find", and adding is not an "ad". */
+export const STEMS = new Map([
+  ['finding', 'finding'],
+  ['findings', 'finding'],
+  ['marketing', 'marketing'],
+  ['adding', 'add'],
+  ['added', 'add'],
+]);
 
 /** Two words that mean one. */
 export const PHRASES: readonly [RegExp, string][] = [
@@ -28,16 +37,22 @@ export const PHRASES: readonly [RegExp, string][] = [
   ],
   [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
   [/^(?:please )?(?:back up|take a (?:backup|snapshot))\b/g, 'export'],
+  [/\broll ((?:\S+ ){1,4})back\b/g, 'restore $1'],
+  [/\bflow[- ]chart/g, 'flowchart'],
   [/\bback[- ]up/g, 'backup'],
   [/\b(log|sign)[- ]?in\b/g, 'login'],
 ];
 
 /** What a request can want done. Each line is one action; the first word names it. */
 export const ACTIONS = [
-  'create make build new launch provision generate scaffold bootstrap initialize initialise init add open start establish',
+  'create make build new launch provision generate scaffold bootstrap initialize initialise init add open start establish prepare',
   'remove delete destroy drop erase wipe purge uninstall decommission deprovision revoke disable deactivate terminate cancel close archive retire kill stop unpublish',
   'restore recover recovery revert rewind',
-  'inspect list show display view check audit review count find search look investigate monitor explain describe summarize summarise compare',
+  'inspect list show display view check review count find search look investigate monitor explain describe summarize summarise compare',
+  'audit',
+  'scan',
+  'draw sketch illustrate',
+  'visualize visualise',
   'fix repair debug troubleshoot diagnose',
   'rename',
   'migrate move transfer',
@@ -63,7 +78,7 @@ export const ACTIONS = [
 /** Names of one and the same thing. */
 export const ALIASES = [
   'database db dbs',
-  'repository repo repos',
+  'repository repo repos codebase',
   'certificate cert certs',
   'application app',
   'environment env',
@@ -114,6 +129,8 @@ export const SYNONYMS = [
     'service microservice svc',
     'issue ticket',
     'campaign promo promotion',
+    'vulnerability vuln cve cves',
+    'citation cite',
     'advertise advert ad ads',
     'domain hostname subdomain',
     'budget spend',
