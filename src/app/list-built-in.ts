@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import { pino } from 'pino';
 import { z } from 'zod';
 import type { BuiltInServer } from '../../tools/built-in-server.js';
-import { builtInServers } from '../../tools/index.js';
+import { loadServers } from '../../tools/load-servers.js';
 import { isObject, mapValues, own, type Json, type JsonObject } from '../domain/json.js';
 import type { ServerOffer, Toolbox } from '../domain/tool.js';
 import { ServerConfig } from '../platform/config/server.js';
@@ -18,6 +18,7 @@ export async function listBuiltIn(
   configured: Record<string, ServerConfig>,
   folder: string,
 ): Promise<Toolbox> {
+  const builtInServers = await loadServers(names.map((name) => own(configured, name)?.built_in ?? name));
   const all = builtInServers({
     dataDir: tmpdir(),
     configFolder: folder,

@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../domain/json.js';
 import type { Tool } from '../domain/tool.js';
 import type { ServerConfig, ToolOverride } from '../platform/config/server.js';
 import type { ServerDefinition } from './define-servers.js';
-import { tokensIn } from './read-reply.js';
+import { tokensIn } from './read-tokens.js';
 
 /** A tool's own name wins over any glob, and a later glob over an earlier one. */
 function overridesFor(name: string, { tools }: ServerConfig): ToolOverride {
