@@ -9,6 +9,7 @@ import { explain } from './explain.js';
 import { STREAM_ENDED } from './http-transport.js';
 import { TurnedAway, wasNeverSent } from './never-sent.js';
 import { filesIn } from './read-files.js';
+import { tokensIn } from './read-tokens.js';
 
 function unusable(code: string, message: string): Outcome {
   return { kind: 'unusable', error: { code, message: `${message}. The tool did run.` } };
@@ -26,12 +27,6 @@ function outcomeOfToolError(message: string, files: ToolFile[], meta: CallToolRe
     default:
       return { kind: 'lost', why: message };
   }
-}
-
-/** A count of model tokens in the `_meta` of a tool or of its reply. */
-export function tokensIn(meta: Record<string, unknown> = {}): number | undefined {
-  const tokens = meta['launchgate/tokens'];
-  return typeof tokens === 'number' && Number.isSafeInteger(tokens) && tokens >= 0 ? tokens : undefined;
 }
 
 export function outcomeOfReply(reply: CallToolResult, tool: Tool): Outcome {
