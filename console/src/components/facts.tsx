@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 /** Labelled values side by side. One with no value is left out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
-  const facts = Object.entries(of).filter(([, value]) => value || value === 0);
+  const facts = Object.entries(of).filter(([, value]) => Boolean(value) || value === 0);
   return (
     <SimpleGrid component="dl" cols={{ base: 2, md: 4 }} spacing="md" verticalSpacing="sm" m={0}>
       {facts.map(([label, value]) => (

@@ -60,7 +60,7 @@ export function DiagramView({ uri }: { uri: string }): ReactNode {
   return (
     <ResultCard icon={Workflow} title="Diagram" aside={aside}>
       {picture && <Canvas picture={picture} version={version} />}
-      {!picture && !error && <Skeleton h="20rem" radius={0} role="status" aria-label="Loading" />}
+      {!picture && !error && <Skeleton h="12rem" radius={0} role="status" aria-label="Loading" />}
       {error && (
         <Box p="md">
           <Failure error={error} title="The diagram cannot be shown" retry={refetch} />

@@ -1,10 +1,10 @@
 import { Box, Button } from '@mantine/core';
+import { randomId } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useSignedIn } from '../api/client';
-import { newIdempotencyKey } from '../api/idempotency-key';
 import { CopyButton } from '../components/copy-button';
 import { Failure } from '../components/failure';
 import { Visible } from '../components/visible';
@@ -15,7 +15,7 @@ export function FixPromptView(props: { path: string; prompt: string; readOnly: b
   const { path, prompt, readOnly } = props;
   const { launchgate, can } = useSignedIn();
   const navigate = useNavigate();
-  const [idempotencyKey] = useState(newIdempotencyKey);
+  const [idempotencyKey] = useState(randomId);
   const answers = { repo_path: path, change_plan: prompt };
   const send = useMutation({
     mutationFn: () =>

@@ -12,6 +12,7 @@ import logo from './logo.svg';
 export function SignIn({ error }: { error?: Error }): ReactNode {
   const [key, setKey] = useState('');
   const { data: { items: issuers = [] } = {} } = useQuery({
+    // Under 'me', it outlasts the clearing of what the last person has read.
     queryKey: ['me', 'issuers'],
     queryFn: () => answerOf(new Launchgate({ url: location.origin, key: '' }).http.GET('/sign-in/issuers')),
   });

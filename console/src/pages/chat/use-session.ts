@@ -1,7 +1,7 @@
+import { randomId } from '@mantine/hooks';
 import { useMutation, useQuery, type UseMutationResult, type UseQueryResult } from '@tanstack/react-query';
 import { useRef } from 'react';
 import { answerOf, useSignedIn, type Launchgate, type Schemas } from '../../api/client';
-import { newIdempotencyKey } from '../../api/idempotency-key';
 import { queryClient } from '../../api/query-client';
 
 export type Session = Schemas['Session'];
@@ -44,7 +44,7 @@ export function useSay(id: string | undefined): UseMutationResult<string, Error,
     mutationFn: async (text) => {
       const session_id =
         id ?? (started.current ??= (await answerOf(http.POST('/v1/sessions', { body: {} }))).session_id);
-      if (unanswered.current?.text !== text) unanswered.current = { text, key: newIdempotencyKey() };
+      if (unanswered.current?.text !== text) unanswered.current = { text, key: randomId() };
       const headers = { 'idempotency-key': unanswered.current.key };
       await http.POST('/v1/sessions/{session_id}/messages', {
         params: { path: { session_id } },

@@ -1,10 +1,10 @@
 import { Alert, Button, Card, Code, Text } from '@mantine/core';
+import { randomId } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleAlert, Pause, Play, Zap } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { answerOf, useSignedIn } from '../../api/client';
-import { newIdempotencyKey } from '../../api/idempotency-key';
 import { queryClient } from '../../api/query-client';
 import { Columns } from '../../components/columns';
 import { Facts } from '../../components/facts';
@@ -36,11 +36,11 @@ export function SchedulePage(): ReactNode {
     queryFn: () => answerOf(http.GET('/v1/schedules/{schedule_id}', { params })),
     refetchInterval: RECHECK_MS,
   });
-  const [key, setKey] = useState(newIdempotencyKey);
+  const [key, setKey] = useState(randomId);
   const act = useMutation({
     mutationFn: (action: keyof typeof ACTIONS) =>
       http.POST(`/v1/schedules/{schedule_id}/${action}`, { params, headers: { 'idempotency-key': key } }),
-    onSuccess: () => setKey(newIdempotencyKey()),
+    onSuccess: () => setKey(randomId()),
     onSettled: () => queryClient.invalidateQueries({ queryKey: ['schedules'] }),
   });
   const actions = schedule.data?.allowed.actions.map((action, at) => {

@@ -70,7 +70,10 @@ function Servers({ title, servers }: { title: string; servers: Server[] }): Reac
           {(shown) =>
             shown.map(({ name, description, reason, status, stale, tools, transport, latency_ms }) => (
               <Link key={name} to={`/tools/${encodeURIComponent(name)}`} className={ROW}>
-                <RowText below={(reason ?? description) && <Visible text={reason ?? description ?? ''} />}>
+                <RowText
+                  isWhole={reason !== null}
+                  below={(reason ?? description) && <Visible text={reason ?? description ?? ''} />}
+                >
                   {name}
                 </RowText>
                 {status === 'available' && (
