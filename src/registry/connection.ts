@@ -177,7 +177,7 @@ export class Connection {
     }
     const hasEnded = this.transport instanceof StdioTransport && this.transport.hasEnded;
     const what = hasEnded ? 'exited before it answered' : `gave no answer: ${outcome.why}`;
-    return { kind: 'lost', why: `the server "${name}" ${what}`, hasEnded };
+    return { kind: 'lost', why: `the server "${name}" ${what}`, hasEnded: hasEnded && !this.server.settings.forwards };
   }
 
   private async list(): Promise<ReadonlyMap<string, Tool>> {

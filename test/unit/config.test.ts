@@ -17,6 +17,15 @@ describe('the configuration', () => {
     expect(load('# nothing yet\n').tenant('anyone').policy).toMatchObject({ approvals: 1, rules: [] });
   });
 
+  it.each([
+    ['{ command: npx, args: [-y, mcp-remote@latest, "https://a.example"] }', true],
+    ['{ command: /usr/bin/docker, args: [run, -i, server] }', true],
+    ['{ command: npx, args: [docker-compose-linter] }', false],
+    ['{ command: ssh, forwards: false }', false],
+  ])('knows whether %s forwards its calls', (server, forwards) => {
+    expect(load(`mcpServers: { s: ${server} }`).file.mcpServers.s.forwards).toBe(forwards);
+  });
+
   it('takes relative paths from its own folder, and values from the environment', () => {
     const config = load('capsules: ["./${WHERE:-here}"]\ntenants: { a: { defaults: { owner: "${OWNER}" } } }', {
       OWNER: 'ops',

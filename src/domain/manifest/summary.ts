@@ -1,3 +1,4 @@
+import { splitTool } from '../capsule/structure.js';
 import { formatDuration } from '../duration.js';
 import { isLate, isSecret, type Late } from '../expressions/markers.js';
 import { stepsRead } from '../expressions/late-values.js';
@@ -36,6 +37,7 @@ export function summarise(manifest: Manifest, verdict: Verdict, isWhole = false)
     ...manifest.modules.flatMap(({ id, not_before }) =>
       not_before ? `${id}, and what depends on it, starts no earlier than ${not_before}.` : [],
     ),
+    ...queueLines(calls),
   ];
   const shown = new Set<ManifestStep>();
   for (const [mark, heading, holds] of SECTIONS) {
@@ -65,6 +67,16 @@ export function summarise(manifest: Manifest, verdict: Verdict, isWhole = false)
   return lines.map(visible).join('\n');
 }
 
+function queueLines(calls: readonly ManifestStep[]): string[] {
+  const queues = new Set(calls.flatMap(({ task_queue }) => task_queue ?? []));
+  return [...queues].map((queue) => {
+    const servers = new Set(
+      calls.filter(({ task_queue }) => task_queue === queue).map(({ tool }) => splitTool(tool)[0]),
+    );
+    return `Calls to ${listed([...servers], Infinity)} are made by a worker of the task queue ${queue}.`;
+  });
+}
+
 function describe(step: ManifestStep, mark: string, mostCharacters: number): string[] {
   const {
     id,
@@ -80,7 +92,6 @@ function describe(step: ManifestStep, mark: string, mostCharacters: number): str
     reconcile,
     until,
     respond,
-    task_queue,
   } = step;
   const shown = (value: Json): string => clip(show(value, module), mostCharacters);
   const inOneLine = (call: Call): string => `${call.tool} ${shown(call.args)}`;
@@ -93,7 +104,6 @@ function describe(step: ManifestStep, mark: string, mostCharacters: number): str
     on_failure === 'continue' && 'if it fails, the run goes on',
     until && describeWait(until, step.cost),
     respond && `if the server asks for input, answers ${shown(respond)}`,
-    task_queue && `run by a worker of the task queue ${task_queue}`,
     reconcile && `after a lost answer, checks with ${inOneLine(reconcile)}`,
     undo && `undone by ${inOneLine(undo)}`,
   ];

@@ -44,6 +44,7 @@ const Written = closed({
   args: z.array(z.string()).default([]),
   env: z.record(z.string(), z.string().nullable()).default({}),
   cwd: z.string().optional(),
+  forwards: z.boolean().optional(),
   url: z.string().optional(),
   headers: z.record(z.string(), z.string()).default({}),
   oauth: OAuth.optional(),
@@ -64,10 +65,14 @@ const Written = closed({
   ...PASTED_KEYS,
 });
 
+/** Programs that pass calls on, so that a call can outlive them. */
+const FORWARDER = /(^|[\s/])(docker|podman|ssh|kubectl|mcp-remote|mcp-proxy|supergateway)($|[\s@])/;
+
 /** With neither `command` nor `url`, it is the built-in server that `built_in`, or else its own name, names. */
 export const ServerConfig = Written.transform(({ type, transportType, url, serverUrl, ...rest }) => {
   const named = type ?? transportType;
-  return { ...rest, type: named && TYPES[named], url: url ?? serverUrl };
+  const forwards = rest.forwards ?? FORWARDER.test([rest.command, ...rest.args].join(' '));
+  return { ...rest, type: named && TYPES[named], url: url ?? serverUrl, forwards };
 }).superRefine(({ type, command, url, built_in, settings, oauth, headers }, context) => {
   const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
   if (command !== undefined && url !== undefined) refuse('give "command" or "url", not both');

@@ -1,7 +1,11 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { ProtocolError } from '@modelcontextprotocol/server';
+import { PACKAGE_ROOT } from '../../../src/platform/package-root.js';
 import { PEER } from '../../support/mcp-peer.js';
 import { node, startEverything } from '../../support/real-servers.js';
+import { scratchFolder } from '../../support/servers.js';
 import { atEnd, until } from '../scratch.js';
 import { deferred, registryOf, startPeer } from './reach.js';
 
@@ -188,4 +192,14 @@ describe('a request for input that names no call', () => {
     ]);
     for (const { lacksInput } of outcomes) expect(lacksInput).toContain('did not say for which');
   });
+});
+
+it.concurrent.each([false, true])('a stdio server that has exited, with forwards: %s', async (forwards) => {
+  const folder = scratchFolder();
+  atEnd(() => rm(folder, { recursive: true }));
+  const call = await registryOf({
+    ...node(join(PACKAGE_ROOT, 'test/support/widget-server.js'), folder),
+    forwards,
+  }).connect();
+  expect(await call('make', { name: 'a', script: ['crash'] })).toMatchObject({ kind: 'lost', hasEnded: !forwards });
 });
