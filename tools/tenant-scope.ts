@@ -9,6 +9,15 @@ export const ownName = z
     'use up to 80 lower-case letters, digits, "-" and "_"; the id of the plan will do',
   );
 
+/**
+ * The name, for a call that changes or takes what it names. One that is a plan's id is that plan's alone: whoever can
+ * read the id could otherwise reset its site's password, or have an undo delete the site. Any other is the tenant's.
+ */
+export function unlessAnotherPlans(name: string, planId: string | undefined): string {
+  if (planId === undefined || name === planId || !z.guid().safeParse(name).success) return name;
+  throw new Error(`"${name}" belongs to the plan of that id. Amend or undo that plan, or choose another name.`);
+}
+
 /** A file name that no other tenant can arrive at, even one whose name differs only in case or punctuation. */
 export function scopedName(tenant: string, name: string): string {
   const readable = tenant.replace(/[^a-z0-9]/gi, '_').slice(0, 24);

@@ -1,4 +1,5 @@
 import type { TextFile } from '../git/commit-files.js';
+import type { ToolCall } from '../tool-call.js';
 
 /** Null takes a setting back to what a new site has. */
 export interface SiteChange {
@@ -48,7 +49,7 @@ export interface Website {
 
 /** The sites of one tenant, by the names that its plans gave them. */
 export interface Websites {
-  at(site: string, signal: AbortSignal): Website;
+  at(site: string, call: ToolCall): Website;
 }
 
 export class NoSuchSite extends Error {

@@ -1,5 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { BuiltInContext } from '../built-in-server.js';
+import { unlessAnotherPlans } from '../tenant-scope.js';
+import type { ToolCall } from '../tool-call.js';
 import type { SiteHost } from '../website/site-host.js';
 import { readSiteName, type HostingTarget } from '../website/site-name.js';
 import { SiteRecords } from '../website/site-records.js';
@@ -23,9 +25,10 @@ export class WordPressSites implements Websites {
     private readonly tenant: string,
   ) {}
 
-  at(site: string, signal: AbortSignal): Website {
+  at(site: string, { signal, planId }: ToolCall): Website {
     const { context, settings, tenant } = this;
     const { target, place, name } = readSiteName(site);
+    unlessAnotherPlans(name, planId);
     const request = { tenant, name, images: settings.images, signal };
     if (target === 'local') return new LocalSite(this.host, tenant, name);
     if (target === 'local_docker') {
@@ -45,14 +48,14 @@ export class WordPressSites implements Websites {
     return new KubernetesSite(request, cluster, new Kubectl(cluster, place, join(context.dataDir, 'kubectl')));
   }
 
-  inContainers(site: string, signal: AbortSignal): ContainerSite {
-    const found = this.at(site, signal);
+  inContainers(site: string, call: ToolCall): ContainerSite {
+    const found = this.at(site, call);
     if (found instanceof ContainerSite) return found;
     throw new Error('This tool is for a site whose name starts with "kubernetes/" or "local_docker/".');
   }
 
-  managed(site: string, signal: AbortSignal): ManagedSite {
-    const found = this.at(site, signal);
+  managed(site: string, call: ToolCall): ManagedSite {
+    const found = this.at(site, call);
     if (found instanceof ManagedSite) return found;
     throw new Error('This tool is for a site whose name starts with "managed/".');
   }

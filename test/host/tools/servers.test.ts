@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { connect, newDataDir } from './connect.js';
+import { connect, newDataDir, OWNER } from './connect.js';
 
 let dataDir, worker;
 
@@ -37,6 +38,18 @@ it('touches nothing while there is no site', () => {
 it('refuses a call that names no tenant', async () => {
   const result = await worker.clients.wordpress.callTool({ name: 'uninstall', arguments: { site: 'promo' } });
   expect(result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('launchgate/tenant') }] });
+});
+
+it.each([
+  ['wordpress', 'install', (site) => ({ site, ...OWNER })],
+  ['wordpress', 'uninstall', (name) => ({ site: `local_docker/${name}` })],
+  ['eleventy', 'uninstall', (site) => ({ site })],
+  ['git', 'scaffold', (repository) => ({ repository, message: 'Mine', files: [{ path: 'a', content: '' }] })],
+  ['git', 'delete_repository', (repository) => ({ repository })],
+])("%s.%s refuses a name that is another plan's id", async (server, name, argumentsFor) => {
+  const _meta = { 'launchgate/tenant': 'default', 'launchgate/plan_id': randomUUID() };
+  const result = await worker.clients[server].callTool({ name, arguments: argumentsFor(randomUUID()), _meta });
+  expect(result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('belongs to the plan') }] });
 });
 
 it('says what the machine lacks, and the cure', async () => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
 import { oneLine } from '../../plain-text.js';
-import { ownName } from '../../tenant-scope.js';
+import { ownName, unlessAnotherPlans } from '../../tenant-scope.js';
 import type { Creations } from '../creations.js';
 import { Removal, repository } from '../fields.js';
 import { Repository, type Forge } from '../forge.js';
@@ -111,6 +111,8 @@ export const push = defineTool({
     const { forge, creations } = workplace.open(call);
     if (!(await isOwn(creations, await forge.repository(name))))
       throw new Error(`This plan did not make the repository "${name}", and so may not push to it.`);
-    return workplace.localRepositories.exclusively(from, (folder) => pushCommit(folder, commit, forge.settings, name));
+    return workplace.localRepositories.exclusively(unlessAnotherPlans(from, call.planId), (folder) =>
+      pushCommit(folder, commit, forge.settings, name),
+    );
   },
 });

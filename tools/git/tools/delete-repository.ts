@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
-import { ownName } from '../../tenant-scope.js';
+import { ownName, unlessAnotherPlans } from '../../tenant-scope.js';
 import type { TenantRepositories } from '../tenant-repositories.js';
 
 export const deleteRepository = defineTool({
@@ -10,5 +10,7 @@ export const deleteRepository = defineTool({
   effect: 'destructive',
   input: z.strictObject({ repository: ownName }),
   output: z.object({ removed: z.boolean() }),
-  run: async ({ repository }, repositories: TenantRepositories) => ({ removed: await repositories.remove(repository) }),
+  run: async ({ repository }, repositories: TenantRepositories, { planId }) => ({
+    removed: await repositories.remove(unlessAnotherPlans(repository, planId)),
+  }),
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../../define-tool.js';
-import { ownName } from '../../tenant-scope.js';
+import { ownName, unlessAnotherPlans } from '../../tenant-scope.js';
 import type { TenantRepositories } from '../tenant-repositories.js';
 
 const isPlainSegment = (segment: string): boolean =>
@@ -35,10 +35,10 @@ export const scaffold = defineTool({
       ),
   }),
   output: z.object({ path: z.string(), commit: z.string(), changed: z.boolean() }),
-  run({ repository, message, files }, repositories: TenantRepositories) {
+  run({ repository, message, files }, repositories: TenantRepositories, { planId }) {
     const texts = files
       .flat()
       .map((file) => ('json' in file ? { path: file.path, content: `${JSON.stringify(file.json, null, 2)}\n` } : file));
-    return repositories.commit(repository, texts, message);
+    return repositories.commit(unlessAnotherPlans(repository, planId), texts, message);
   },
 });

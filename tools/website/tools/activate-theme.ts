@@ -11,8 +11,8 @@ export const activateTheme = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName, theme: themeName }),
   output: z.object({ theme: z.string() }),
-  async run({ site, theme }, sites: Websites, { signal }) {
-    await sites.at(site, signal).change({ theme });
+  async run({ site, theme }, sites: Websites, call) {
+    await sites.at(site, call).change({ theme });
     return { theme };
   },
 });

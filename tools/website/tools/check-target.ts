@@ -15,7 +15,7 @@ export const checkTarget = defineTool({
     limits: z.string().nullable().describe('What the site cannot do there.'),
     url: z.string().nullable().describe('Null for a site on this machine, whose port is picked later.'),
   }),
-  async run({ site, ...planned }, sites: Websites, { signal }) {
-    return { limits: null, url: null, ...(await sites.at(site, signal).check(planned)) };
+  async run({ site, ...planned }, sites: Websites, call) {
+    return { limits: null, url: null, ...(await sites.at(site, call).check(planned)) };
   },
 });

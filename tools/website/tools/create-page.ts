@@ -21,5 +21,5 @@ export const createPage = defineTool({
       .describe('Plain text, for a new page.'),
   }),
   output: z.object({ id: z.int().optional(), url: z.string() }),
-  run: ({ site, title, text }, sites: Websites, { signal }) => sites.at(site, signal).createPage(title, text),
+  run: ({ site, title, text }, sites: Websites, call) => sites.at(site, call).createPage(title, text),
 });

@@ -23,6 +23,6 @@ export const install = defineTool({
     admin_url: z.string().nullable().describe('Null for a site with nothing to log in to.'),
     admin_user: z.string().nullable(),
   }),
-  run: ({ site, admin_email: email, admin_password: password }, sites: Websites, { signal }) =>
-    sites.at(site, signal).install({ email, password }),
+  run: ({ site, admin_email: email, admin_password: password }, sites: Websites, call) =>
+    sites.at(site, call).install({ email, password }),
 });

@@ -11,8 +11,8 @@ export const orderNavigation = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName, pages: pageTitles }),
   output: z.object({ pages: z.array(z.string()) }),
-  async run({ site, pages }, sites: Websites, { signal }) {
-    await sites.at(site, signal).change({ order: pages });
+  async run({ site, pages }, sites: Websites, call) {
+    await sites.at(site, call).change({ order: pages });
     return { pages };
   },
 });

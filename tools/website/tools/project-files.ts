@@ -11,7 +11,7 @@ export const projectFiles = defineTool({
   effect: 'read',
   input: z.strictObject({ site: siteName, title, theme: themeName.optional(), subdomain: subdomain.optional() }),
   output: z.object({ files: z.array(z.object({ path: z.string(), content: z.string() })) }),
-  run: async ({ site, ...planned }, sites: Websites, { signal }) => ({
-    files: await sites.at(site, signal).projectFiles(planned),
+  run: async ({ site, ...planned }, sites: Websites, call) => ({
+    files: await sites.at(site, call).projectFiles(planned),
   }),
 });

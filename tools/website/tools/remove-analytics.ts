@@ -11,5 +11,5 @@ export const removeAnalytics = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName }),
   output: takenBack,
-  run: ({ site }, sites: Websites, { signal }) => takeBack(sites.at(site, signal), { analytics_id: null }),
+  run: ({ site }, sites: Websites, call) => takeBack(sites.at(site, call), { analytics_id: null }),
 });

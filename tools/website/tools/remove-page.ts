@@ -11,7 +11,7 @@ export const removePage = defineTool({
   effect: 'destructive',
   input: z.strictObject({ site: siteName, title }),
   output: z.object({ removed: z.boolean() }),
-  async run({ site, title }, sites: Websites, { signal }) {
-    return { removed: await sites.at(site, signal).removePage(title).catch(unlessGone(false)) };
+  async run({ site, title }, sites: Websites, call) {
+    return { removed: await sites.at(site, call).removePage(title).catch(unlessGone(false)) };
   },
 });

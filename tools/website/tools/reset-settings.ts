@@ -11,5 +11,5 @@ export const resetSettings = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName }),
   output: takenBack,
-  run: ({ site }, sites: Websites, { signal }) => takeBack(sites.at(site, signal), { title: null }),
+  run: ({ site }, sites: Websites, call) => takeBack(sites.at(site, call), { title: null }),
 });

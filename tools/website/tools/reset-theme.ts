@@ -11,5 +11,5 @@ export const resetTheme = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName }),
   output: takenBack,
-  run: ({ site }, sites: Websites, { signal }) => takeBack(sites.at(site, signal), { theme: null }),
+  run: ({ site }, sites: Websites, call) => takeBack(sites.at(site, call), { theme: null }),
 });

@@ -11,8 +11,8 @@ export const setAnalytics = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName, measurement_id: measurementId }),
   output: z.object({ measurement_id: z.string() }),
-  async run({ site, measurement_id }, sites: Websites, { signal }) {
-    await sites.at(site, signal).change({ analytics_id: measurement_id });
+  async run({ site, measurement_id }, sites: Websites, call) {
+    await sites.at(site, call).change({ analytics_id: measurement_id });
     return { measurement_id };
   },
 });

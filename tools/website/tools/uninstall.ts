@@ -11,5 +11,5 @@ export const uninstall = defineTool({
   effect: 'destructive',
   input: z.strictObject({ site: siteName }),
   output: z.object({ removed: z.boolean() }),
-  run: async ({ site }, sites: Websites, { signal }) => ({ removed: await sites.at(site, signal).remove() }),
+  run: async ({ site }, sites: Websites, call) => ({ removed: await sites.at(site, call).remove() }),
 });

@@ -11,8 +11,8 @@ export const updateSettings = defineTool({
   effect: 'write',
   input: z.strictObject({ site: siteName, title }),
   output: z.object({ title: z.string() }),
-  async run({ site, title }, sites: Websites, { signal }) {
-    await sites.at(site, signal).change({ title });
+  async run({ site, title }, sites: Websites, call) {
+    await sites.at(site, call).change({ title });
     return { title };
   },
 });

@@ -21,7 +21,7 @@ export const addSection = defineTool({
       .describe('The last part of its address, if that is free.'),
   }),
   output: z.object({ url: z.string() }),
-  async run({ site, title, slug }, sites: WordPressSites, { signal }) {
-    return { url: await sites.managed(site, signal).addSection(title, slug) };
+  async run({ site, title, slug }, sites: WordPressSites, call) {
+    return { url: await sites.managed(site, call).addSection(title, slug) };
   },
 });

@@ -14,7 +14,7 @@ export const deploy = defineTool({
   openWorld: true,
   input: z.strictObject({ site: siteName, title, subdomain: subdomain.optional() }),
   output: z.object({ url: z.string() }),
-  async run({ site, ...planned }, sites: WordPressSites, { signal }) {
-    return { url: await sites.inContainers(site, signal).deploy(planned) };
+  async run({ site, ...planned }, sites: WordPressSites, call) {
+    return { url: await sites.inContainers(site, call).deploy(planned) };
   },
 });

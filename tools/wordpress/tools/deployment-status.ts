@@ -16,7 +16,7 @@ export const deploymentStatus = defineTool({
   }),
   output: z.object({ ready: z.boolean(), detail: z.string(), url: z.string() }),
   async run({ site, url }, sites: WordPressSites, call) {
-    const readiness = await sites.inContainers(site, call.signal).readiness(url);
+    const readiness = await sites.inContainers(site, call).readiness(url);
     call.progress(readiness.detail);
     return { ...readiness, url };
   },

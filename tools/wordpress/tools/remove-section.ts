@@ -11,7 +11,7 @@ export const removeSection = defineTool({
   openWorld: true,
   input: z.strictObject({ site: siteName }),
   output: z.object({ removed: z.boolean() }),
-  async run({ site }, sites: WordPressSites, { signal }) {
-    return { removed: await sites.managed(site, signal).removeSection() };
+  async run({ site }, sites: WordPressSites, call) {
+    return { removed: await sites.managed(site, call).removeSection() };
   },
 });
