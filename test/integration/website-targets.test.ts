@@ -300,7 +300,10 @@ describe('on Kubernetes', () => {
       secrets,
       pages,
     ]);
-    await expect(call('check_target', { site: 'kubernetes/web/second' })).rejects.toThrow('already serves localhost');
+    const rivals = ['kubernetes/web/second', 'kubernetes/crowded/second', `kubernetes/crowded/${plan.plan_id}`];
+    await Promise.all(
+      rivals.map((site) => expect(call('check_target', { site })).rejects.toThrow('in web already serves localhost')),
+    );
     expect(await call('uninstall', { site }, { tenants: undefined }, 'acme')).toEqual({ removed: false });
   });
 

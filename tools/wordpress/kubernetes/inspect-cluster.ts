@@ -8,7 +8,9 @@ const OLDEST_MINOR = 27;
 
 const Version = z.object({ gitVersion: z.string() });
 const Review = z.object({
-  spec: z.object({ resourceAttributes: z.object({ verb: z.string(), resource: z.string() }) }),
+  spec: z.object({
+    resourceAttributes: z.object({ verb: z.string(), resource: z.string(), namespace: z.string().optional() }),
+  }),
   status: z.object({ allowed: z.boolean() }),
 });
 const Hosts = z.object({ rules: z.array(z.object({ host: z.string().optional() })).default([]) });
@@ -29,7 +31,7 @@ export function versionObstacle(version: string): string | undefined {
 }
 
 /** Those to undo the deployment are asked for too: nothing is made that could not be taken back. */
-export async function rightsObstacle(kubectl: Kubectl): Promise<string | undefined> {
+export async function rightsObstacle(kubectl: Kubectl, { namespaces }: Cluster): Promise<string | undefined> {
   const { namespace } = kubectl;
   const own = Object.values(KINDS).flatMap(({ apiVersion, resource }) =>
     ['get', 'create', 'patch', 'delete'].map((verb) => ({
@@ -41,7 +43,7 @@ export async function rightsObstacle(kubectl: Kubectl): Promise<string | undefin
   );
   const wanted = [
     ...own,
-    { verb: 'list', resource: 'ingresses', group: 'networking.k8s.io', namespace },
+    ...namespaces.map((namespace) => ({ verb: 'list', resource: 'ingresses', group: 'networking.k8s.io', namespace })),
     { verb: 'list', resource: 'ingressclasses', group: 'networking.k8s.io' },
     { verb: 'list', resource: 'storageclasses', group: 'storage.k8s.io' },
   ];
@@ -52,20 +54,30 @@ export async function rightsObstacle(kubectl: Kubectl): Promise<string | undefin
   }));
   const denied = new Map<string, string[]>();
   for (const { spec, status } of await kubectl.ask(reviews, Review)) {
-    const { resource, verb } = spec.resourceAttributes;
-    if (!status.allowed) denied.set(resource, [...(denied.get(resource) ?? []), verb]);
+    const { resource, verb, namespace: where = namespace } = spec.resourceAttributes;
+    const what = where === namespace ? resource : `${resource} in ${where}`;
+    if (!status.allowed) denied.set(what, [...(denied.get(what) ?? []), verb]);
   }
   const rights = [...denied].map(([resource, verbs]) => `${verbs.join(', ')} ${resource}`);
   return rights.length > 0 ? `Launchgate's account may not: ${rights.join('; ')}.` : undefined;
 }
 
-/** Whether volumes and an ingress can be had, and whether the host name is free. */
+/**
+ * Whether volumes and an ingress can be had, and whether the host name is free in all the operator's namespaces. They
+ * share one `site_url`, and of two sites at one name either may get the other's visitors, and its passwords.
+ */
 export async function servingObstacles(
   kubectl: Kubectl,
   cluster: Cluster,
   site: { instance: string; url: string },
 ): Promise<(string | undefined)[]> {
-  const found = await kubectl.get('storageclasses,ingressclasses,ingresses');
+  const elsewhere = cluster.namespaces.filter((name) => name !== kubectl.namespace);
+  const found = (
+    await Promise.all([
+      kubectl.get('storageclasses,ingressclasses,ingresses'),
+      ...elsewhere.map((name) => kubectl.in(name).get('ingresses')),
+    ])
+  ).flat();
   const ofKind = (kind: string): Stored[] => found.filter((each) => each.kind === kind);
   const classes = CLASSES.map(({ kind, setting, mark }) => {
     const wanted = cluster[setting];
@@ -76,12 +88,12 @@ export async function servingObstacles(
     return `It has no ${wanted ? `${kind} "${wanted}"` : `default ${kind}`}. ${cure}`;
   });
   const { hostname } = new URL(site.url);
-  const rival = ofKind('Ingress').find(
-    (each) => !isOwn(each, site.instance) && Hosts.parse(each.spec).rules.some(({ host }) => host === hostname),
-  );
+  const rival = ofKind('Ingress')
+    .filter((each) => each.metadata.namespace !== kubectl.namespace || !isOwn(each, site.instance))
+    .find((each) => Hosts.parse(each.spec).rules.some(({ host }) => host === hostname))?.metadata;
   return [
     ...classes,
-    rival && `The Ingress ${rival.metadata.name} already serves ${hostname}. Choose another subdomain.`,
+    rival && `The Ingress ${rival.name} in ${rival.namespace} already serves ${hostname}. Choose another subdomain.`,
   ];
 }
 

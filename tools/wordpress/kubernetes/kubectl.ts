@@ -4,6 +4,7 @@ import type { Cluster } from '../settings.js';
 
 const Metadata = z.looseObject({
   name: z.string(),
+  namespace: z.string().optional(),
   uid: z.string(),
   generation: z.int().default(0),
   deletionTimestamp: z.string().optional(),
@@ -26,6 +27,10 @@ export class Kubectl {
     readonly namespace: string,
     private readonly cacheFolder: string,
   ) {}
+
+  in(namespace: string): Kubectl {
+    return new Kubectl(this.cluster, namespace, this.cacheFolder);
+  }
 
   /** Throws unless the cluster answers with it. */
   async read<T>(path: string, shape: z.ZodType<T>): Promise<T> {

@@ -39,7 +39,7 @@ export class KubernetesSite extends ContainerSite {
     this.refuse([
       versionObstacle(version),
       themeObstacle(planned, site.images.themes),
-      await rightsObstacle(this.kubectl),
+      await rightsObstacle(this.kubectl, this.cluster),
     ]);
     await this.apply(site, { dryRun: true });
     return { found: `Kubernetes ${version}, which accepts every object in a dry run`, url: site.url };
