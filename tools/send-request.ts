@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { AnswerLost, AnswerUnusable, NeverSent, reasonOf } from './call-failures.js';
 
 const MOST_BYTES = 4 * 2 ** 20;
-const MOST_REDIRECTS = 5;
+export const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** What a gateway says when it has passed a request on and has no answer to it. The last two are Cloudflare's. */
 const GATEWAY_GAVE_UP = [502, 503, 504, 520, 524];
@@ -48,11 +48,24 @@ export async function sendRequest(request: OutboundRequest): Promise<Answer> {
   let url = new URL(request.url);
   for (let redirects = 0; ; redirects++) {
     const answer = await exchange(url, request);
-    const { location } = answer.headers;
-    const isRedirect = REDIRECTS.includes(answer.status) && ['GET', 'HEAD'].includes(request.method);
-    const next = isRedirect && location && URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+    const next = redirectOf(request.method, url, answer);
     if (next?.origin !== url.origin || redirects === MOST_REDIRECTS) return answer;
     url = next;
+  }
+}
+
+/** Where the answer sends a read next. A write is sent nowhere. */
+export function redirectOf(method: string, url: URL, { status, headers: { location } }: Answer): URL | undefined {
+  const isRedirect = REDIRECTS.includes(status) && ['GET', 'HEAD'].includes(method);
+  return isRedirect && location && URL.canParse(location, url.href) ? new URL(location, url) : undefined;
+}
+
+/** Undefined if the body is not JSON. The decoder drops a byte order mark, which a PHP plugin often adds. */
+export function jsonOf({ body }: Answer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(body));
+  } catch {
+    return undefined;
   }
 }
 

@@ -209,6 +209,7 @@ it('invites on a stand-in for GitHub, and takes back invitations that are still 
   const access = { repository: 'web', username: 'eli', permission: 'write' };
   Object.assign(answers, {
     '/users/eli': user,
+    '/orgs/acme': { status: 403, message: 'You have exceeded a secondary rate limit.' },
     '/orgs/acme/teams': [{ name: 'Site Reliability', slug: 'sre' }],
     '/repos/acme/web': { id: 1, name: 'web', html_url: '', clone_url: '' },
     '/repos/acme/web/invitations': [],
@@ -216,6 +217,7 @@ it('invites on a stand-in for GitHub, and takes back invitations that are still 
   });
   try {
     await expect(github('check_account', { username: 'nobody', email: 'a@example.com' })).rejects.toThrow('no account');
+    await expect(github('check')).rejects.toMatchObject({ outcome: 'never_sent' });
     await github('create_account', person('eli'));
     await github('add_team_member', member);
     await github('grant_access', access);

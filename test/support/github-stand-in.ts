@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 
 /**
  * A stand-in for GitHub's REST API, which cannot be had in CI. `answers` holds what each GET gives, by its path; a list
- * is one page. Every other request succeeds, and is kept in `writes`.
+ * is one page, and an error has its `status`. Every other request succeeds, and is kept in `writes`.
  */
 export async function startGitHubStandIn() {
   const answers = {};
@@ -17,7 +17,7 @@ export async function startGitHubStandIn() {
       return response.writeHead(204).end();
     }
     const answer = Number(searchParams.get('page')) > 1 ? [] : answers[path];
-    response.writeHead(answer ? 200 : 404).end(JSON.stringify(answer ?? { message: 'Not Found' }));
+    response.writeHead(answer ? (answer.status ?? 200) : 404).end(JSON.stringify(answer ?? { message: 'Not Found' }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;

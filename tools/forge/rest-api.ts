@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AnswerLost, AnswerUnusable, NeverSent } from '../call-failures.js';
-import { sendRequest, type Answer } from '../send-request.js';
+import { jsonOf, sendRequest, type Answer } from '../send-request.js';
 
 const MOST_PAGES = 40;
 
@@ -31,12 +31,7 @@ export class RestApi {
   }
 
   async has(path: string): Promise<boolean> {
-    return (
-      (await this.find(
-        path,
-        z.unknown().transform(() => true),
-      )) ?? false
-    );
+    return (await this.find(path, z.unknown().default(null))) !== undefined;
   }
 
   /** Every item, or an error: a part of a list would pass for "there is none". */
@@ -62,11 +57,12 @@ export class RestApi {
   }
 }
 
-function read<T>(what: string, { status, headers, body }: Answer, shape: z.ZodType<T>): T {
-  const json = parsed(body);
+function read<T>(what: string, answer: Answer, shape: z.ZodType<T>): T {
+  const { status, headers } = answer;
+  const json = jsonOf(answer);
   if (status < 300) {
-    const answer = shape.safeParse(json);
-    if (answer.success) return answer.data;
+    const result = shape.safeParse(json);
+    if (result.success) return result.data;
     throw new AnswerUnusable(`The answer to ${what} is not a forge's. Check "kind" and "url" in the settings`);
   }
   const said = z.object({ message: z.string() }).safeParse(json).data?.message.slice(0, 500);
@@ -76,12 +72,4 @@ function read<T>(what: string, { status, headers, body }: Answer, shape: z.ZodTy
     throw new NeverSent(message, Number(headers['retry-after'] ?? 60) * 1000);
   if (status >= 500) throw new AnswerLost(message);
   throw new ForgeRefusal(status === 401 ? `${message}. Check "token" in the settings.` : message);
-}
-
-function parsed(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
 }

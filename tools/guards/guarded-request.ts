@@ -2,11 +2,9 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import { NeverSent } from '../call-failures.js';
-import { sendRequest, type Answer, type OutboundRequest } from '../send-request.js';
+import { MOST_REDIRECTS, redirectOf, sendRequest, type Answer, type OutboundRequest } from '../send-request.js';
 import { allowedUrl, bareHost, checkDestination, type AddressRules } from './address-rules.js';
 
-const MOST_REDIRECTS = 5;
-const REDIRECTS = [301, 302, 303, 307, 308];
 const TIMEOUT_MS = 30_000;
 
 export interface GuardedRequest extends Omit<OutboundRequest, 'lookup'> {
@@ -45,10 +43,9 @@ export async function guardedRequest(rules: AddressRules, request: GuardedReques
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const { url, addresses } = await allowedDestination(rules, next.url);
       const answer = await sendRequest({ ...next, url, lookup: pinnedTo(addresses) });
-      const { location } = answer.headers;
-      const isRedirect = REDIRECTS.includes(answer.status) && ['GET', 'HEAD'].includes(request.method);
-      if (!isRedirect || !location || !URL.canParse(location, url.href)) return { ...answer, url: url.href };
-      next = { method: request.method, url: new URL(location, url), signal: next.signal, mostBytes: request.mostBytes };
+      const target = redirectOf(request.method, url, answer);
+      if (!target) return { ...answer, url: url.href };
+      next = { method: request.method, url: target, signal: next.signal, mostBytes: request.mostBytes };
     }
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { sendRequest } from '../send-request.js';
+import { jsonOf, sendRequest } from '../send-request.js';
 import { wellFormedJson } from '../website/text-files.js';
 
 export interface RestAccess {
@@ -58,21 +58,12 @@ export class RestApi {
       body: body && wellFormedJson(body),
       signal: this.signal,
     });
-    const json = jsonOf(answer.body);
+    const json = jsonOf(answer);
     const result = shape.safeParse(json);
     if (answer.status < 300 && json !== undefined && result.success) return result.data;
     const problem = Problem.safeParse(json);
     if (problem.success) throw new RestRefusal(url, answer.status, problem.data.message.slice(0, 500));
     const moved = answer.headers.location ? `, with a redirect to ${answer.headers.location.split('?')[0]}` : '';
     throw new Error(`${url} answered HTTP ${answer.status}${moved}, and not as WordPress's REST API does.`);
-  }
-}
-
-/** The decoder drops a byte order mark, which a plugin's file often adds to every answer. */
-function jsonOf(body: Buffer): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(body));
-  } catch {
-    return undefined;
   }
 }
