@@ -161,6 +161,14 @@ describe('changing a site', () => {
     expect((await visit(page.url)).querySelector('main').text).toContain('By the owner');
   });
 
+  it('shows a text as it was typed, with no shortcode run and no address embedded', async () => {
+    const lines = ['[embed]<b>', `${url}/offers/`, '[/embed]', `${url}/offers/`, 'The end'];
+    const page = await call('wordpress.create_page', { title: 'Typed', text: lines.join('\n') });
+    const shown = (await visit(page.url)).querySelector('.entry-content').text;
+    await call('wordpress.remove_page', { title: 'Typed' });
+    expect(shown.trim().split(/\s*\n\s*/)).toEqual(lines);
+  });
+
   it("keeps the owner's new password, until the plan gives another", async () => {
     await (await logIn(url, OWNER.admin_password)).rest('users/me', { password: 'chosen by the owner' });
     await call('wordpress.install', { ...OWNER, admin_email: 'new@example.com' });

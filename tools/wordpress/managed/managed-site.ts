@@ -15,8 +15,10 @@ const LIMITS =
 /** Brackets would start a shortcode. */
 const html = (text: string): string => escapeUTF8(text).replaceAll('&apos;', '&#039;').replaceAll('[', '&#91;');
 
+/** An address on a line of its own would be fetched and embedded. */
 function paragraph(text: string, mark: string): string {
-  return `<!-- wp:paragraph {"className":"${mark}"} -->\n<p class="${mark}">${html(text)}</p>\n<!-- /wp:paragraph -->`;
+  const shown = html(text).replaceAll('://', '&#58;//');
+  return `<!-- wp:paragraph {"className":"${mark}"} -->\n<p class="${mark}">${shown}</p>\n<!-- /wp:paragraph -->`;
 }
 
 /** A section of a WordPress that someone else runs: one page, with the plan's pages below it. */

@@ -11,8 +11,8 @@ function launchgate_slug(string $title): string
 
 function launchgate_insert_page(string $title, string $text): int
 {
-    // Brackets would start a shortcode.
-    $paragraph = str_replace('[', '&#91;', launchgate_html($text));
+    // Brackets would start a shortcode, and an address on a line of its own would be fetched and embedded.
+    $paragraph = str_replace(['[', '://'], ['&#91;', '&#58;//'], launchgate_html($text));
     return launchgate_checked(wp_insert_post(wp_slash([
         'post_type' => 'page',
         'post_status' => 'publish',
