@@ -62,6 +62,10 @@ describe('a report', () => {
     );
   });
 
+  it('checks each of several citations in one bracket', () => {
+    expect(summary('So [1, 7] and [1-4].')).toBe(String.raw`So \[1, ?\] and \[1-?\].`);
+  });
+
   it('checks extracts too', () => {
     const forged = [{ question: 'Who?', passages: [{ source: 'a.md', text: 'They paid the bill.' }] }];
     expect(report({ topics: forged, claims: [] }).markdown).not.toContain('They paid');

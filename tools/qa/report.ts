@@ -1,4 +1,4 @@
-import { markdownText } from '../markdown-text.js';
+import { markdownLink, markdownText } from '../markdown-text.js';
 import { RULES_THAT_NEED_A_BROWSER } from './check-accessibility.js';
 import type { Finding } from './finding.js';
 
@@ -23,7 +23,7 @@ export function reportOf(title: string, url: string, { passed, faults, warnings 
   const limits = passed.includes('accessibility') || faults.some((fault) => fault.startsWith('accessibility'));
   return `${[
     `# Quality check of ${markdownText(title)}`,
-    `${markdownText(url)} is ${faults.length > 0 ? '**not** as planned' : 'as planned'}.`,
+    `${markdownLink(url)} is ${faults.length > 0 ? '**not** as planned' : 'as planned'}.`,
     ...section('Faults', faults),
     ...section('Warnings', warnings),
     ...section('Passed', passed),

@@ -5,6 +5,9 @@ import { isSubstantial, type Sources } from './quotations.js';
 const QUOTED =
   /["“”„«»「『][^"“”„«»「」『』]*["“”«»」』]|(?<![\p{L}\p{N}])['‘‚‹](?=\S)[^]{1,2000}?(?<=\S)['’‘›](?![\p{L}\p{N}])|["“”„«»「」『』]/gu;
 
+/** As [2], [1, 3] or [1-3]. */
+const CITATION = /\[\d[\d,;–\s-]{0,100}\]/g;
+
 /** What a model wrote, made fit for the report. The only quotation marks left in it are around checked quotations. */
 export class Prose {
   checked = 0;
@@ -16,7 +19,7 @@ export class Prose {
   ) {}
 
   asMarkdown(text: string): string {
-    const cited = text.replace(/\[(\d+)\]/g, (mark, id: string) => (this.evidenceIds.has(id) ? mark : '[?]'));
+    const cited = text.replace(CITATION, (mark) => mark.replace(/\d+/g, (id) => (this.evidenceIds.has(id) ? id : '?')));
     return markdownParagraphs(this.withQuotationsChecked(cited));
   }
 

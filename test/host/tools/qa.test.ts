@@ -106,6 +106,7 @@ describe('a site with faults', () => {
   it('leaves a report with the lesser findings, what was not checked, and the title as text', () => {
     const [report] = worker.files;
     expect(report).toMatch(/## Warnings\n.*1 to other sites were not followed.*heading-order, moderate/s);
+    expect(report).toContain(`<${url}/> is **not** as planned.`);
     expect(report).toMatch(/need a browser.*color-contrast/);
     expect(report.split('\n')[0]).toBe(String.raw`# Quality check of \[Shop\](http\://example.com) \<b\>`);
   });

@@ -16,6 +16,7 @@ export const checkSite = defineTool({
     'Fetches a site as a visitor would, and fails, naming each fault, unless it has this title, theme and analytics ' +
     'tag, its navigation leads to these pages, its links work and it is accessible. It leaves a report either way.',
   effect: 'read',
+  openWorld: true,
   input: z.strictObject({
     site: siteName,
     url: z
