@@ -28,7 +28,8 @@ const OPTIONS: Options = {
   meta: false,
   validateSchema: false,
   validateFormats: false,
-  code: { regExp },
+  // Most validators run a few times, so tidying their code costs more than it saves.
+  code: { regExp, optimize: false },
 };
 const JUDGES_WHOLE = new Set(['anyOf', 'oneOf', 'not', 'if', 'contains', 'enum', 'const', 'uniqueItems']);
 
