@@ -219,6 +219,8 @@ modules:
         tool: mail.send
         with:
           to: ${{ answers.reviewers }}
+          # Comments go to the requester, where people sign in by their address.
+          reply_to: "${{ plan.requester.matches('^[A-Za-z0-9._+-]+@[A-Za-z0-9-]+([.][A-Za-z0-9-]+)+$') ? plan.requester : null }}"
           subject: 'For review: ${{ answers.campaign_name }}'
           text: |
             Please review this announcement. The campaign runs from ${{ answers.start_date }} to ${{ answers.end_date }}.

@@ -74,9 +74,11 @@ describe('a marketing campaign', () => {
     `for https://example.com/sale?ref=a#top${more}. Message: Half price on <i>everything</i>.`;
 
   it.concurrent('goes from a sentence to files, tasks and a mail, and is undone but for the mail', async () => {
-    const asked = await ask(sentence(', reviewed by rita@example.com and raj@example.com'), {
-      answers: { tracker_repository: 'marketing' },
-    });
+    const asked = await ask(
+      sentence(', reviewed by rita@example.com and raj@example.com'),
+      { answers: { tracker_repository: 'marketing' } },
+      await system.api.as('mia@example.com', ['requester']),
+    );
     expect([asked.capsule, asked.status]).toEqual(['marketing_campaign_v1', 'review']);
     expect(asked.risks[0]).toContain('Mail cannot be undone');
     expect((await system.api.preview(asked)).summary).toContain('Cannot be undone: announcement.mail.');
@@ -103,7 +105,7 @@ describe('a marketing campaign', () => {
     expect(issues.map(({ due_date, title }) => [due_date.slice(0, 10), title]).sort()).toEqual(dated.toSorted());
 
     const [mail] = await mailpit.inbox('raj@example.com');
-    expect(mail.Subject).toBe(`For review: ${NAME}`);
+    expect([mail.Subject, mail.ReplyTo[0].Address]).toEqual([`For review: ${NAME}`, 'mia@example.com']);
     expect(mail.Text).toContain(`LinkedIn: ${tagged('linkedin', 'social')}`);
 
     const undoing = await system.api.do(plan, 'undo');
