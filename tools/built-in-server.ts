@@ -29,6 +29,8 @@ export interface BuiltInContext {
 /** An MCP server that ships with Launchgate. The core reaches its tools only through MCP. */
 export interface BuiltInServer<Settings = unknown> {
   name: string;
+  /** One sentence, shown in lists of servers unless the operator gives another. */
+  description: string;
   /**
    * What an operator writes under `settings`, checked on each connection with its variables filled in.
    * A server that cannot do without them exists only where `mcpServers` names it.

@@ -10,6 +10,7 @@ import type { Endpoint } from './endpoint.js';
 /** A server in this process. It is reached over MCP like any other. */
 export interface InProcessServer<Settings = unknown> {
   name: string;
+  description?: string;
   settings?: z.ZodType<Settings>;
   credentials?: readonly string[];
   mixed?: readonly string[];

@@ -37,9 +37,10 @@ export function defineServers(
 }
 
 /** What the operator says of a tool comes later, and so wins. */
-function withDefaults(settings: ServerConfig, { unattended = [] }: InProcessServer): ServerConfig {
+function withDefaults(settings: ServerConfig, { description, unattended = [] }: InProcessServer): ServerConfig {
   return {
     ...settings,
+    description: settings.description ?? description,
     tools: { ...Object.fromEntries(unattended.map((glob) => [glob, { unattended: true }])), ...settings.tools },
   };
 }

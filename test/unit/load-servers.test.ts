@@ -1,6 +1,8 @@
 import { tmpdir } from 'node:os';
 import { expect, it } from '@jest/globals';
 import { pino } from 'pino';
+import { ServerConfig } from '../../src/platform/config/server.js';
+import { defineServers } from '../../src/registry/define-servers.js';
 import { loadServers } from '../../tools/load-servers.js';
 
 const context = {
@@ -21,4 +23,15 @@ it('loads each built-in server by its kind', async () => {
 
 it('loads no server that is not wanted', async () => {
   expect(await loaded(['diagram', 'wiki'])).toEqual(['diagram']);
+});
+
+it("describes each built-in server in one sentence, or in the operator's words", async () => {
+  const all = (await loadServers())(context);
+  const configured = Object.fromEntries(all.map(({ name }) => [name, ServerConfig.parse({})]));
+  const defined = defineServers(
+    { ...configured, crm: ServerConfig.parse({ built_in: 'http', description: 'Ours' }) },
+    all,
+  );
+  for (const { name } of all) expect(defined.get(name).settings.description).toMatch(/^[A-Z][^.]+\.$/);
+  expect(defined.get('crm').settings.description).toBe('Ours');
 });

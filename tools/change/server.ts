@@ -15,6 +15,7 @@ const TOOLS = [inspectPlan, apply, findChange, merge, revert, discard];
 export function changeServer(context: BuiltInContext): BuiltInServer<Settings> {
   return {
     name: 'change',
+    description: 'Applies a change plan to a git repository in a worktree, checks it, and merges its commit.',
     settings: Settings,
     credentials: ['agent_env', 'check_env'],
     keepsHostState: true,

@@ -21,6 +21,7 @@ export function diagramServer(context: BuiltInContext): BuiltInServer {
   });
   return {
     name: 'diagram',
+    description: 'Draws diagrams from a description, from D2 or from a repository, and styles them.',
     unattended: ['*'],
     createServer: () => serverWith('diagram', [draw, style, ...RESOURCES], studioOf),
     stop: () => Promise.resolve(engine.stop()),

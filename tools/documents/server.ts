@@ -12,6 +12,7 @@ const TOOLS = [list, read, writeMarkdown, writeCalendar, writePage];
 export function documentsServer({ configFolder }: BuiltInContext): BuiltInServer<DocumentSettings> {
   return {
     name: 'documents',
+    description: 'Reads documents and web pages, and writes Markdown, HTML and calendar files.',
     settings: DocumentSettings,
     unattended: ['write_*'],
     createServer: (settings) => serverWith<Library>('documents', TOOLS, () => new Library(settings, configFolder)),

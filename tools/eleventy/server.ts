@@ -11,6 +11,7 @@ import type { StaticSite } from './static-runner.js';
 export function eleventyServer(host: SiteHost<StaticSite>): BuiltInServer {
   return {
     name: 'eleventy',
+    description: 'Builds static sites with Eleventy, and serves them on this machine.',
     keepsHostState: true,
     createServer: () =>
       serverWith('eleventy', cmsTools, (tenant): Websites => ({

@@ -20,6 +20,7 @@ const TOOLS = [
 export function forgeServer(context: BuiltInContext): BuiltInServer<ForgeSettings> {
   return {
     name: 'forge',
+    description: 'Manages accounts, teams, repositories and issues on Gitea or GitHub.',
     settings: ForgeSettings,
     credentials: ['token'],
     createServer: (settings) => serverWith('forge', TOOLS, (tenant) => new Workplace(context, settings, tenant)),

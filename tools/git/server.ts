@@ -9,6 +9,7 @@ import { scaffold } from './tools/scaffold.js';
 export function gitServer({ dataDir }: BuiltInContext): BuiltInServer {
   return {
     name: 'git',
+    description: "Makes and deletes local git repositories that hold a project's first files.",
     keepsHostState: true,
     createServer: () =>
       serverWith('git', [scaffold, deleteRepository], (tenant) => new TenantRepositories(dataDir, tenant)),

@@ -10,6 +10,7 @@ import { HttpSettings, type Declaration } from './settings.js';
 export function httpServer(): BuiltInServer<HttpSettings> {
   return {
     name: 'http',
+    description: 'Sends the requests that the operator has declared to an HTTP API.',
     settings: HttpSettings,
     credentials: ['auth', 'headers'],
     mixed: ['auth', 'headers'],

@@ -6,6 +6,7 @@ import { send } from './tools/send.js';
 
 export const mailServer: BuiltInServer<MailSettings> = {
   name: 'mail',
+  description: 'Sends mail through a configured SMTP server.',
   settings: MailSettings,
   credentials: ['password'],
   createServer: (settings) => serverWith('mail', [send, check], () => settings),

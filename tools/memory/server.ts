@@ -13,5 +13,10 @@ export function memoryServer({ memory }: BuiltInContext): BuiltInServer {
     search: (query, limit) => store().search(tenant, query, limit),
     write: (key, entry) => store().write(tenant, key, entry),
   });
-  return { name: 'memory', unattended: ['*'], createServer: () => serverWith('memory', [search, write], memoryOf) };
+  return {
+    name: 'memory',
+    description: "Searches and writes the notes that a tenant's plans share.",
+    unattended: ['*'],
+    createServer: () => serverWith('memory', [search, write], memoryOf),
+  };
 }

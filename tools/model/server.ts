@@ -5,5 +5,9 @@ import { ask } from './tools/ask.js';
 import { describe } from './tools/describe.js';
 
 export function modelServer(model: LanguageModel): BuiltInServer {
-  return { name: 'model', createServer: () => serverWith('model', [ask(model.name), describe], () => model) };
+  return {
+    name: 'model',
+    description: 'Has the configured language model follow instructions on some material.',
+    createServer: () => serverWith('model', [ask(model.name), describe], () => model),
+  };
 }

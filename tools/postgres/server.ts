@@ -9,6 +9,7 @@ import { statementOf } from './statement.js';
 export function postgresServer(): BuiltInServer<PostgresSettings> {
   return {
     name: 'postgres',
+    description: 'Runs the SQL statements that the operator has declared, on a Postgres database.',
     settings: PostgresSettings,
     credentials: ['password'],
     createServer: (settings) => serverWith('postgres', Object.entries(settings.tools).map(toolOf), () => settings),

@@ -9,6 +9,7 @@ export function qaServer(
 ): BuiltInServer<QaSettings> {
   return {
     name: 'qa',
+    description: 'Checks that a live site answers, and has the pages that it should.',
     settings: QaSettings,
     keepsHostState: true,
     createServer: (settings) =>

@@ -22,6 +22,7 @@ const TOOLS = [
 export function repoAuditServer(context: BuiltInContext): BuiltInServer<Settings> {
   return {
     name: 'repo_audit',
+    description: "Scans a git repository's history and files, and keeps its findings from scan to scan.",
     settings: Settings,
     credentials: ['scanner_env'],
     unattended: ['query_findings', 'query_recurring_issues', 'generate_fix_prompt', 'flag_behavioral_pattern'],

@@ -49,6 +49,7 @@ const write = defineTool({
 
 export const researchServer: BuiltInServer = {
   name: 'research',
+  description: 'Finds the passages of given sources that answer a question, and checks quotations against them.',
   unattended: ['*'],
   createServer: () => serverWith('research', [rank, check, write], () => undefined),
 };

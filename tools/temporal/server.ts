@@ -13,6 +13,7 @@ const WorkflowResult = z.object({
 export function temporalServer({ temporal: own }: BuiltInContext): BuiltInServer<TemporalSettings> {
   return {
     name: 'temporal',
+    description: 'Starts the Temporal workflows that the operator has declared, and waits for their results.',
     settings: TemporalSettings,
     credentials: ['api_key', 'tls'],
     createServer(settings) {

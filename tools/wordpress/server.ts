@@ -18,6 +18,7 @@ const tools: Tool<WordPressSites>[] = [...cmsTools, listPlaces, deploy, deployme
 export function wordpressServer(context: BuiltInContext, host: SiteHost<Site>): BuiltInServer<WordPressSettings> {
   return {
     name: 'wordpress',
+    description: 'Installs, deploys and sets up WordPress sites.',
     settings: WordPressSettings,
     credentials: ['application_passwords'],
     keepsHostState: true,
