@@ -137,7 +137,7 @@ describe('the server', () => {
   const merge = async ({ id, commit }) => (await tools())('merge', { change_id: id, commit });
 
   // The others need only the system's database, and so go on while this one waits out its restart.
-  it.concurrent('leaves an agent that a crash cut off to a person, whose retry ends its processes', async () => {
+  it('leaves an agent that a crash cut off to a person, whose retry ends its processes', async () => {
     const [shop, pid, gate] = [repository(), system.path('daemon.pid'), system.path('crash-gate')];
     const plan = await system.api.approve(await planFor(shop, `daemon ${pid}\nwait ${gate}\nwrite done.md Yes`));
     await until('the agent', () => existsSync(pid) && readFileSync(pid, 'utf8'));
@@ -153,7 +153,7 @@ describe('the server', () => {
     expect(outcomes((await untilReview(plan)).show)).toEqual([['applied', 'done.md']]);
   });
 
-  it.concurrent('applies each diff whole or not at all, and says what prose it could not', async () => {
+  it('applies each diff whole or not at all, and says what prose it could not', async () => {
     const source = repository({
       'old name.txt': 'a\nb\nc\nd\n',
       'gone.txt': 'x\n',
@@ -188,40 +188,37 @@ describe('the server', () => {
     await expect(apply(source, 'Tidy up')).rejects.toThrow(/changed nothing[^]*no coding agent is configured/);
   });
 
-  it.concurrent(
-    "gives the agent text and a bare environment, drops a failed one's work, and ends what it leaves",
-    async () => {
-      const [shop, left, stuck] = [repository(), system.path('left.pid'), system.path('stuck.pid')];
-      const items = [
-        `env env.txt\nwrite cart.js $(id) {prompt}\ncommit\ndaemon ${left}`,
-        'write half.js x\nsay No luck\nexit 2',
-        'say Fine',
-      ];
-      const change = await apply(shop, items.map((item) => `## Do\n\n${item}\n`).join('\n'), {
-        agent: { ...agent, args: [...agent.args, '{prompt}'] },
-        agent_env: { AGENT_KEY: 'x' },
-      });
-      expect(outcomes(change)).toEqual([['applied', 'cart.js', 'env.txt'], ['failed'], ['no_change']]);
-      expect(change.items[1].detail).toBe('the agent exited with 2:\n    No luck');
-      expect([shop.git('show', `${change.commit}:cart.js`), shop.git('rev-parse', `${change.commit}^`)]).toEqual([
-        '$(id) {prompt}',
-        shop.head(),
-      ]);
-      const names = shop.git('show', `${change.commit}:env.txt`).split('\n');
-      expect(names.filter((name) => !/^(PATH|HOME|USER|LANG|LC_ALL|TZ|TMPDIR)$/.test(name))).toEqual(['AGENT_KEY']);
-      expect(await isRunning(left)).toBe(false);
+  it("gives the agent text and a bare environment, drops a failed one's work, and ends what it leaves", async () => {
+    const [shop, left, stuck] = [repository(), system.path('left.pid'), system.path('stuck.pid')];
+    const items = [
+      `env env.txt\nwrite cart.js $(id) {prompt}\ncommit\ndaemon ${left}`,
+      'write half.js x\nsay No luck\nexit 2',
+      'say Fine',
+    ];
+    const change = await apply(shop, items.map((item) => `## Do\n\n${item}\n`).join('\n'), {
+      agent: { ...agent, args: [...agent.args, '{prompt}'] },
+      agent_env: { AGENT_KEY: 'x' },
+    });
+    expect(outcomes(change)).toEqual([['applied', 'cart.js', 'env.txt'], ['failed'], ['no_change']]);
+    expect(change.items[1].detail).toBe('the agent exited with 2:\n    No luck');
+    expect([shop.git('show', `${change.commit}:cart.js`), shop.git('rev-parse', `${change.commit}^`)]).toEqual([
+      '$(id) {prompt}',
+      shop.head(),
+    ]);
+    const names = shop.git('show', `${change.commit}:env.txt`).split('\n');
+    expect(names.filter((name) => !/^(PATH|HOME|USER|LANG|LC_ALL|TZ|TMPDIR)$/.test(name))).toEqual(['AGENT_KEY']);
+    expect(await isRunning(left)).toBe(false);
 
-      const hanging = {
-        command: 'sh',
-        args: ['-c', `sleep 100 2>/dev/null & echo $! > ${stuck}; wait`],
-        timeout_s: 0.5,
-      };
-      await expect(apply(shop, 'Think', { agent: hanging })).rejects.toThrow('no end after 0.5 s');
-      expect(await isRunning(stuck)).toBe(false);
-    },
-  );
+    const hanging = {
+      command: 'sh',
+      args: ['-c', `sleep 100 2>/dev/null & echo $! > ${stuck}; wait`],
+      timeout_s: 0.5,
+    };
+    await expect(apply(shop, 'Think', { agent: hanging })).rejects.toThrow('no end after 0.5 s');
+    expect(await isRunning(stuck)).toBe(false);
+  });
 
-  it.concurrent('gives the same change for the same key, and finds it for a reconcile', async () => {
+  it('gives the same change for the same key, and finds it for a reconcile', async () => {
     const [shop, call] = [repository(), await tools()];
     expect((await call('find_change', { key: 'once' })).change).toBeNull();
     const { commit } = await apply(shop, TAX, {}, 'once');
@@ -234,7 +231,7 @@ describe('the server', () => {
     expect((await call('find_change', { key: 'once' }, { tenant: 'other' })).change).toBeNull();
   });
 
-  it.concurrent('merges exactly the reviewed commit, once, when both branches have moved', async () => {
+  it('merges exactly the reviewed commit, once, when both branches have moved', async () => {
     const shop = repository();
     const change = await apply(shop, TAX);
     const smuggled = shop.git('commit-tree', 'HEAD^{tree}', '-p', change.commit, '-m', 'Not reviewed');
@@ -253,7 +250,7 @@ describe('the server', () => {
     expect(shop.read('cart.js')).toContain('tax = 5');
   });
 
-  it.concurrent.each([
+  it.each([
     ['an edit', (shop) => shop.write({ 'cart.js': 'mine' }), 'uncommitted work in cart.js'],
     ['a deletion', (shop) => shop.write({ 'cart.js': null }), 'uncommitted work in cart.js'],
     ['an untracked file', (shop) => shop.write({ 'new.js': 'mine' }), 'uncommitted work in new.js'],
@@ -288,7 +285,7 @@ describe('the server', () => {
     expect(state()).toEqual(before);
   });
 
-  it.concurrent('merges into its own branch when another is checked out by then', async () => {
+  it('merges into its own branch when another is checked out by then', async () => {
     const shop = repository();
     const change = await apply(shop, TAX);
     shop.git('switch', '--create', 'other');
@@ -296,15 +293,12 @@ describe('the server', () => {
     expect([shop.git('rev-parse', 'main'), shop.read('cart.js')]).toEqual([change.commit, FILES['cart.js']]);
   });
 
-  it.concurrent(
-    "runs none of the repository's hooks, filters or drivers, and changes no file that needs one",
-    async () => {
-      const shop = repository();
-      const isSprung = shop.setTraps();
-      const change = await apply(shop, `## One\n\n${TAX}\n## Two\n\n${edit('x.dat', 'x', 'y')}`);
-      expect(change.items[1].detail).toContain('x.dat would need a git filter');
-      await merge(change);
-      expect([shop.read('cart.js').includes('tax = 5'), isSprung()]).toEqual([true, false]);
-    },
-  );
+  it("runs none of the repository's hooks, filters or drivers, and changes no file that needs one", async () => {
+    const shop = repository();
+    const isSprung = shop.setTraps();
+    const change = await apply(shop, `## One\n\n${TAX}\n## Two\n\n${edit('x.dat', 'x', 'y')}`);
+    expect(change.items[1].detail).toContain('x.dat would need a git filter');
+    await merge(change);
+    expect([shop.read('cart.js').includes('tax = 5'), isSprung()]).toEqual([true, false]);
+  });
 });

@@ -1,10 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** The first truthy value that `probe` gives. The limit only keeps a broken test from hanging. */
+/**
+ * The first truthy value that `probe` gives. The limit only keeps a broken test from hanging.
+ * A long wait probes less often, so that tests which wait together do not starve what they wait for.
+ */
 export async function until(what, probe, seconds = 90) {
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(50)) {
+  const begun = Date.now();
+  for (let waited = 0; waited < seconds * 1000; waited = Date.now() - begun) {
     const value = await probe();
     if (value) return value;
+    await sleep(Math.min(50 + waited / 10, 500));
   }
   throw new Error(`gave up waiting for ${typeof what === 'function' ? what() : what}`);
 }
