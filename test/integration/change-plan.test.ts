@@ -136,7 +136,6 @@ describe('the server', () => {
     (await tools(settings))('apply', { key, repo_path: shop.path, change_plan });
   const merge = async ({ id, commit }) => (await tools())('merge', { change_id: id, commit });
 
-  // The others need only the system's database, and so go on while this one waits out its restart.
   it('leaves an agent that a crash cut off to a person, whose retry ends its processes', async () => {
     const [shop, pid, gate] = [repository(), system.path('daemon.pid'), system.path('crash-gate')];
     const plan = await system.api.approve(await planFor(shop, `daemon ${pid}\nwait ${gate}\nwrite done.md Yes`));
