@@ -16,6 +16,26 @@ it('signs in by the link that dev prints, which holds no key and leaves the addr
   await expectUsable(page, 'inbox-empty');
 });
 
+it("lets no link put its reader in another's name or sign them out, and leaves no draft behind", async () => {
+  const [ana, ben] = await Promise.all(['ana', 'ben'].map((name) => system.api.as(name, ['requester'])));
+  const page = await open(`/#key=${ben.key}`, { as: ana });
+  const stored = () => page.evaluate('JSON.stringify([localStorage, sessionStorage, location.href])');
+  await page.getByLabel('Your request').fill('Half a thought');
+  await Promise.all([
+    page.waitForResponse((response) => response.status() === 401),
+    page.goto(`/#key=${signInToken('another-admin-key')}`),
+  ]);
+  await page.getByRole('navigation').getByText('ana', { exact: true }).waitFor();
+  const kept = await stored();
+  expect([ana.key, ben.key, 'Half a thought'].map((text) => kept.includes(text))).toEqual([true, false, true]);
+
+  await page.goto(`/#key=${signInToken(system.api.key)}`);
+  await page.getByRole('navigation').getByText('admin', { exact: true }).waitFor();
+  expect(await page.getByLabel('Your request').inputValue()).toBe('');
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  expect(await stored()).not.toContain('launchgate.');
+});
+
 it('refuses a link that is a day old, or that was made from another key', async () => {
   const statusOf = async (token) => (await new Api(system.api.url, token).send('GET', '/v1/me')).status;
   const tokens = [

@@ -6,6 +6,14 @@ import { chromium } from 'playwright-core';
 import { chromiumPath } from './chromium.js';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+/** A rule's impact is fixed, so the lesser ones could never fail a test, and are not run. */
+const RUN_AXE = `axe.run({
+  resultTypes: ['violations'],
+  selectors: false,
+  rules: Object.fromEntries(
+    axe._audit.rules.filter(({ impact }) => ['minor', 'moderate'].includes(impact)).map(({ id }) => [id, { enabled: false }]),
+  ),
+})`;
 export const WIDE = { width: 1280, height: 800 };
 export const NARROW = { width: 390, height: 844 };
 
@@ -32,7 +40,8 @@ export function useBrowser(system) {
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`));
     page.on('console', (line) => /Content Security Policy|Trusted/.test(line.text()) && faults.push(line.text()));
-    await page.goto(as ? `${path}#key=${as.key}` : path);
+    if (as) await page.addInitScript(`if (origin !== 'null') localStorage['launchgate.key'] ??= '${as.key}'`);
+    await page.goto(path);
     return page;
   };
 }
@@ -52,7 +61,7 @@ export async function expectUsable(page, name) {
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor({ state: 'attached' });
     await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
     await page.evaluate('new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))');
-    const { violations } = await page.evaluate('axe.run({ resultTypes: ["violations"] })');
+    const { violations } = await page.evaluate(RUN_AXE);
     if (process.env.SCREENSHOTS) {
       mkdirSync(process.env.SCREENSHOTS, { recursive: true });
       await page.screenshot({

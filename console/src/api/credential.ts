@@ -1,5 +1,6 @@
 import type { IdTokenClaims } from 'oidc-client-ts';
 import { useSyncExternalStore } from 'react';
+import { Launchgate } from './client';
 import type { Issuer } from './oidc';
 
 /** What an issuer has given. The credential stays its first token, so that a renewal redraws nothing. */
@@ -13,6 +14,8 @@ export interface Grant {
 
 const STORED_AS = 'launchgate.key';
 const GRANT_AS = 'launchgate.grant';
+/** Only the admin key makes one. */
+const SIGN_IN_TOKEN = /^lgs_[\w-]+$/;
 const listeners = new Set<() => void>();
 
 /** Kept across tabs, so that a link to a plan opens signed in. Null signs out. */
@@ -45,12 +48,24 @@ export async function bearerFor(credential: string): Promise<string> {
   return grantBehind(credential)?.access_token ?? credential;
 }
 
-/** Takes the key from a sign-in link, and out of the address bar and the history. */
-export function takeKeyFromLink(): void {
-  const key = new URLSearchParams(location.hash.slice(1)).get('key');
-  if (!key) return;
+/**
+ * Takes the token from a sign-in link, and out of the address bar and the history. A key is not taken: whoever has one
+ * could send a link under which its reader works, and types secrets, in the sender's name.
+ */
+export async function takeTokenFromLink(): Promise<void> {
+  const token = new URLSearchParams(location.hash.slice(1)).get('key');
+  if (!token) return;
   history.replaceState(history.state, '', location.pathname + location.search);
-  setCredential(key);
+  if (!SIGN_IN_TOKEN.test(token)) return;
+  // A dead link signs nobody out. Someone who is not signed in is told what is wrong with it.
+  if (localStorage.getItem(STORED_AS) === null || (await isAccepted(token))) setCredential(token);
+}
+
+function isAccepted(key: string): Promise<boolean> {
+  return new Launchgate({ url: location.origin, key }).http.GET('/v1/me').then(
+    () => true,
+    () => false,
+  );
 }
 
 function subscribe(listener: () => void): () => void {

@@ -4,13 +4,19 @@ import type { ReactNode } from 'react';
 import { useSignedIn } from '../api/client';
 import { setCredential } from '../api/credential';
 
+/** Drafts go too: the tab may stay open for someone else. */
+function signOut(): void {
+  sessionStorage.clear();
+  setCredential(null);
+}
+
 export function Account(): ReactNode {
   const { subject, tenant, roles } = useSignedIn().me;
   const { setColorScheme } = useMantineColorScheme({ keepTransitions: true });
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
   const actions = [
     { label: `Use the ${other} theme`, Icon: other === 'dark' ? Moon : Sun, act: () => setColorScheme(other) },
-    { label: 'Sign out', Icon: LogOut, act: () => setCredential(null) },
+    { label: 'Sign out', Icon: LogOut, act: signOut },
   ];
   return (
     <Group gap={4} wrap="nowrap" p="xs">

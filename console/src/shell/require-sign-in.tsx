@@ -25,6 +25,8 @@ function WithKey({ credential }: { credential: string }): ReactNode {
   const { data: me, error } = useQuery({
     queryKey: ['me', credential],
     queryFn: () => answerOf(launchgate.http.GET('/v1/me')),
+    // Were it remembered, a returning person's pages would be drawn before the last one's answers are cleared.
+    gcTime: 0,
   });
   // What one person has read must not be shown to the next.
   useEffect(() => () => queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'me' }), []);

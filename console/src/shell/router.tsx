@@ -1,11 +1,11 @@
 import { createBrowserRouter } from 'react-router';
-import { takeKeyFromLink } from '../api/credential';
+import { takeTokenFromLink } from '../api/credential';
 import { BrokenPage, MissingPage } from './page-faults';
 import { RequireSignIn } from './require-sign-in';
 import { PLACES } from './places';
 
-takeKeyFromLink();
-addEventListener('hashchange', takeKeyFromLink);
+void takeTokenFromLink();
+addEventListener('hashchange', () => void takeTokenFromLink());
 
 export const router = createBrowserRouter([
   { path: '/sign-in', lazy: () => import('./sign-in-return'), HydrateFallback: () => null, ErrorBoundary: BrokenPage },
