@@ -74,10 +74,14 @@ describe('a chat', () => {
 
   it('draws and styles a diagram, keeps a secret out of sight, and gives its transcript', async () => {
     const page = await open('/chat');
+    const box = page.getByLabel('Message', { exact: true });
     await see(page, 'No chats yet.');
     await look(page, 'chat-new');
+    await page.route('**/messages', (route) => box.fill('make the db red').then(() => route.continue()), { times: 1 });
     await say(page, `\`\`\`d2\ndirection: right\nweb -> api: "${MARKUP}"\napi -> db\ndb.shape: cylinder\n\`\`\``);
-    await say(page, 'make the db red');
+    // It was typed while the first reply was awaited.
+    expect(await box.inputValue()).toBe('make the db red');
+    await turn(page, () => box.press('Enter'));
     const styled = lastReply(page);
     await styled.getByRole('img', { name: 'Diagram, version 2' }).evaluate((image) => image.decode());
     await button(styled, 'Styling audit').click();
@@ -233,13 +237,14 @@ it('searches the record, newest first, with the filters in the address', async (
   const { plan_id } = await system.api.analyze({ capsule: 'diagram_v1', prompt: 'web calls db' });
   const seqs = async (order) =>
     (await system.api.all(`/v1/audit?plan_id=${plan_id}&limit=1&order=${order}`)).map(({ seq }) => seq);
-  expect((await seqs('newest')).join()).toMatch(/2,1$/);
-  expect(await seqs('newest')).toEqual((await seqs('oldest')).reverse());
+  const [newestFirst, oldestFirst] = await Promise.all(['newest', 'oldest'].map(seqs));
+  expect(newestFirst.join()).toMatch(/2,1$/);
+  expect(newestFirst).toEqual(oldestFirst.reverse());
 
   const page = await open('/audit?type=plan.created');
-  await button(page, /^plan\.created/)
-    .first()
-    .click();
+  const newest = button(page, /^plan\.created/).first();
+  expect(await newest.innerText()).toContain(`Plan ${plan_id.slice(0, 8)}`);
+  await newest.click();
   expect(await link(page, 'Open the plan').getAttribute('href')).toBe(`/plans/${plan_id}`);
   await look(page, 'audit');
   await page.getByLabel('Actor').fill(' nobody ');

@@ -9,16 +9,18 @@ import { Visible } from './visible';
 
 interface Props {
   events: readonly PlanEvent[];
+  /** The events are of several plans, so each row names its own. */
+  namesPlans?: boolean;
   /** Stands first in an opened event: a link to its plan, say. */
   more?: (event: PlanEvent) => ReactNode;
 }
 
 /** Entries of the record. Each opens to all that it holds. */
-export function EventList({ events, more }: Props): ReactNode {
+export function EventList({ events, namesPlans = false, more }: Props): ReactNode {
   return (
     <Rows>
       {events.map((event) => (
-        <Fold key={event.id} summary={<Summary event={event} />}>
+        <Fold key={event.id} summary={<Summary event={event} namesPlan={namesPlans} />}>
           {more?.(event)}
           <JsonView value={event} />
         </Fold>
@@ -27,7 +29,8 @@ export function EventList({ events, more }: Props): ReactNode {
   );
 }
 
-function Summary({ event: { type, data, actor, at } }: { event: PlanEvent }): ReactNode {
+function Summary({ event, namesPlan }: { event: PlanEvent; namesPlan: boolean }): ReactNode {
+  const { plan_id, type, data, actor, at } = event;
   const subject = [data.step_id, data.module, data.subject].find((name) => typeof name === 'string');
   return (
     <Group component="span" flex={1} justify="space-between" gap="0 1rem" miw={0}>
@@ -35,6 +38,7 @@ function Summary({ event: { type, data, actor, at } }: { event: PlanEvent }): Re
         <b>{type}</b> {subject && <Visible text={subject} />}
       </Box>
       <Text span size="xs" c="dimmed">
+        {namesPlan && `Plan ${plan_id.slice(0, 8)} · `}
         <Visible text={actor} /> · <Time at={at} exact />
       </Text>
     </Group>

@@ -49,7 +49,7 @@ function Search(): ReactNode {
         }
       />
       <Listed list={events} empty={empty}>
-        {(items) => <EventList events={items} more={(event) => <Links event={event} />} />}
+        {(items) => <EventList events={items} namesPlans more={(event) => <Links event={event} />} />}
       </Listed>
     </>
   );

@@ -1,7 +1,7 @@
-import { ActionIcon, Button, Group, PasswordInput, Textarea } from '@mantine/core';
+import { ActionIcon, Group, PasswordInput, Textarea } from '@mantine/core';
 import { ArrowUp, KeyRound } from 'lucide-react';
 import { useEffect, useRef, type ChangeEvent, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react';
-import { Visible } from '../../components/visible';
+import { QuickReplies } from '../../components/quick-replies';
 
 interface Props {
   text: string;
@@ -38,15 +38,7 @@ export function Composer({ text, onChange, onSend, quickReplies, isSecret, isBus
   } as const;
   return (
     <>
-      {quickReplies.length > 0 && !isBusy && (
-        <Group gap={6} role="group" aria-label="Quick replies">
-          {quickReplies.map((reply) => (
-            <Button key={reply} variant="default" size="xs" radius="xl" maw="100%" onClick={() => onSend(reply, false)}>
-              <Visible text={reply} />
-            </Button>
-          ))}
-        </Group>
-      )}
+      {!isBusy && <QuickReplies replies={quickReplies} onPick={(reply) => onSend(reply, false)} />}
       <Group component="form" onSubmit={submit} gap="xs" align="flex-end" wrap="nowrap">
         {isSecret ? (
           <PasswordInput

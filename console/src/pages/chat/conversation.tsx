@@ -25,7 +25,8 @@ export function Conversation({ id, actions }: { id?: string; actions: ReactNode 
   const [address] = useSearchParams();
   const session = useSession(id);
   const say = useSay(id);
-  const [draft, setDraft] = useState({ text: id ? '' : (address.get('say') ?? ''), isSecret: false });
+  const plain = useState(id ? '' : (address.get('say') ?? ''));
+  const secret = useState('');
   const [sent, setSent] = useState({ shown: '', after: 0 });
   const transcript = useMutation({
     mutationFn: async (session_id: string) => {
@@ -40,17 +41,19 @@ export function Conversation({ id, actions }: { id?: string; actions: ReactNode 
   const last = messages.at(-1);
   const mayWrite = can('requester') && (id === undefined || owner === me.subject);
   const isSecret = last?.status === 'intake' && last.question?.type === 'secret';
+  // What was typed as a secret is never shown in the open box.
+  const [draft, setDraft] = isSecret ? secret : plain;
   const { ref: column, follow } = useFollowEnd(id !== undefined);
   useDocumentTitle(`${title} · Launchgate`);
 
   const send = (text: string, isTyped: boolean): void => {
     if (say.isPending) return;
     setSent({ shown: isSecret && isTyped ? '[secret]' : text, after: messages.length });
-    if (isTyped) setDraft({ text: '', isSecret });
+    if (isTyped) setDraft('');
     follow();
     say.mutate(text, {
       onSuccess: (sessionId) => void (id ?? navigate(`/chat/${sessionId}`, { replace: true })),
-      onError: () => isTyped && setDraft((since) => ({ text: [text, since.text].join('\n').trim(), isSecret })),
+      onError: () => isTyped && setDraft((since) => [text, since].join('\n').trim()),
     });
   };
 
@@ -75,9 +78,7 @@ export function Conversation({ id, actions }: { id?: string; actions: ReactNode 
         {actions}
       </Group>
       <Stack className={classes.messages} flex={1} py="lg" gap="lg">
-        {!id && !say.isPending && !say.isSuccess && (
-          <Welcome onChoose={(text) => setDraft({ text, isSecret: false })} />
-        )}
+        {!id && !say.isPending && !say.isSuccess && <Welcome onChoose={setDraft} />}
         {id && (
           <Loaded query={session}>
             {() => (
@@ -106,9 +107,8 @@ export function Conversation({ id, actions }: { id?: string; actions: ReactNode 
         {say.error && <Failure error={say.error} title="Your message got no reply" />}
         {mayWrite && (
           <Composer
-            // What was typed as a secret is never shown in the open box.
-            text={draft.isSecret === isSecret ? draft.text : ''}
-            onChange={(text) => setDraft({ text, isSecret })}
+            text={draft}
+            onChange={setDraft}
             onSend={send}
             quickReplies={last?.quick_replies ?? []}
             isSecret={isSecret}

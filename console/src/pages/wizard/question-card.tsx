@@ -4,6 +4,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import type { BodyOf, Plan, Question } from '../../api/client';
 import { usePlanAction } from '../../api/use-plan-action';
 import { Failure } from '../../components/failure';
+import { QuickReplies } from '../../components/quick-replies';
 import { useDraft } from '../../components/use-draft';
 import { Visible } from '../../components/visible';
 import { counted } from '../../components/wording';
@@ -20,7 +21,7 @@ interface Props {
 export function QuestionCard({ plan, question, onBack, onDone }: Props): ReactNode {
   const { question_id, type, required } = question;
   const given = plan.answered_questions.includes(question) ? plan.answers[question_id] : undefined;
-  const [draft, setDraft] = useDraft<Typed>(type === 'secret' ? null : `${plan.plan_id}/${question_id}`);
+  const [draft, setDraft] = useDraft<Typed>(type === 'secret' ? null : `${plan.plan_id}/answers/${question_id}`);
   const value = draft ?? typedOf(question, given ? given.value : question.default);
   const intake = usePlanAction(
     (launchgate, body: BodyOf<'/v1/projects/{plan_id}/intake'>) => launchgate.answer(plan.plan_id, body),
@@ -73,23 +74,11 @@ export function QuestionCard({ plan, question, onBack, onDone }: Props): ReactNo
             It is stored encrypted, and never shown again. {given && 'Leave the box alone to keep the present one.'}
           </Text>
         )}
-        {replies.length > 0 && (
-          <Group gap={6} role="group" aria-label="Quick replies">
-            {replies.map((reply) => (
-              <Button
-                key={reply}
-                variant="default"
-                size="xs"
-                radius="xl"
-                fw={500}
-                maw="100%"
-                onClick={() => send(reply)}
-              >
-                <Visible text={question.options?.find((option) => String(option.value) === reply)?.label ?? reply} />
-              </Button>
-            ))}
-          </Group>
-        )}
+        <QuickReplies
+          replies={replies}
+          labelOf={(reply) => question.options?.find((option) => String(option.value) === reply)?.label ?? reply}
+          onPick={send}
+        />
         {intake.error && !fault && <Failure error={intake.error} title="The answer was not taken" />}
         <Group gap="xs" mt="xs">
           {onBack && (
