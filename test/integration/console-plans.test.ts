@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from '@jest/globals';
 import { expectUsable, useBrowser } from '../support/browser.js';
-import { inline, step, undoable, unique } from '../support/plans.js';
+import { inline, step, stepOf, undoable, unique } from '../support/plans.js';
 import { FAILS, runsOn } from '../support/runs.js';
 import { useSystem } from '../support/system.js';
 
@@ -229,6 +229,7 @@ it('shows progress as it comes, takes a confirmation and input, and keeps result
       script: 'javascript:alert(1)',
       home: 'https://example.com/',
       file: 'a\u202etxt.exe',
+      name: 'pay\u200dpal\u3164 👩\u200d🔬',
     },
   };
   const plan = await system.api.analyze(
@@ -249,6 +250,7 @@ it('shows progress as it comes, takes a confirmation and input, and keeps result
   await page.getByRole('figure').getByText('Write the report').click();
   const shown = region(page, 'Result');
   await shown.getByText('U+202E').waitFor();
+  expect((await shown.locator('mark').allInnerTexts()).sort()).toEqual(['U+200D', 'U+202E', 'U+3164']);
   expect([await shown.innerText(), await shown.locator('a, img').allInnerTexts()]).toEqual([
     expect.stringContaining(MARKUP),
     ['https://example.com/'],
@@ -330,6 +332,34 @@ it('offers each person only what they may do, and lets no title disguise a call'
   await expectUsable(page, 'rejected');
 }, 120_000);
 
+it('shows what a rollback would call and what no confirm holds up, and then what was left in place', async () => {
+  const plan = await system.api.analyze(
+    inline(
+      undoable('kept'),
+      { id: 'ask', confirm: { prompt: 'Go on?' }, on_failure: 'undo' },
+      step('guarded', 'make'),
+      step('eager', 'make', {}, { needs: ['kept'] }),
+      step('broken', 'echo', FAILS),
+    ),
+  );
+  const page = await open(pathOf(plan));
+  expect(await region(page, 'What this plan does').innerText()).toMatch(
+    /can set off 1 undo call[^]*If a step fails\s+widgets\.drop/,
+  );
+  const calls = await region(page, 'Calls').innerText();
+  expect(calls).toMatch(/Undone by\s+widgets\.drop\s+May delete or overwrite/);
+  expect([...calls.matchAll(/main\.(\w+)[^.]*It does not wait/g)].map(([, id]) => id)).toEqual(['eager']);
+
+  await button(page, 'Approve').click();
+  await decide(page, 'Skip the step');
+  await decide(page, 'Refuse');
+  await page.getByRole('note', { name: 'Not taken back' }).getByText('main.eager').waitFor();
+  expect([called(plan), stepOf(await system.api.read(plan), 'broken').status]).toEqual([
+    ['kept', 'eager', 'broken', 'kept@1'],
+    'skipped',
+  ]);
+}, 120_000);
+
 it('says by step who may decide what', async () => {
   const plan = await launch(step('broken', 'make', FAILS), { id: 'ask', needs: [], confirm: { prompt: 'Go?' } });
   const allowed = async (role) => {
@@ -353,7 +383,7 @@ it('tries a failed lookup again, and finds plans by a search that is kept in the
   await expectUsable(page, 'lookup-failed');
   await button(page, 'Try again').click();
   await button(page, 'Approve').waitFor();
-  await decide(page, 'Cancel', 'Cancel the plan');
+  await decide(page, 'Cancel the plan');
 
   await page.getByRole('link', { name: 'Plans', exact: true }).click();
   await page.getByLabel('Search').waitFor();

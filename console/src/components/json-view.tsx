@@ -70,7 +70,7 @@ function Value({ value, depth }: { value: unknown; depth: number }): ReactNode {
 /** What a late value reads and is known already, by the names that its text uses: `answers.title`, `item`. */
 function pathsOf(bind: Fields): [string, unknown][] {
   return Object.entries(bind).flatMap(([root, value]): [string, unknown][] =>
-    isMap(value) && standsBelow(value)
+    isMap(value) && (root === 'steps' || hasEntries(value)) && !isSecret(value) && !isLate(value)
       ? Object.entries(value).map(([name, part]) => [`${root}.${name}`, part])
       : [[root, value]],
   );
@@ -82,7 +82,9 @@ function hasEntries(value: unknown): value is object {
 
 function standsBelow(value: unknown): boolean {
   if (typeof value === 'string') return value.includes('\n');
-  return hasEntries(value) && !isSecret(value) && !isLate(value);
+  // Late values nest, and each level beside its name would leave the next less width.
+  if (isLate(value)) return pathsOf(value.bind).some(([, part]) => !isSecret(part));
+  return hasEntries(value) && !isSecret(value);
 }
 
 function Entries({ of, depth }: { of: object; depth: number }): ReactNode {

@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react';
 import classes from './values.module.css';
 
-/** Joiners are left alone: emoji and several scripts need them. */
-const UNSEEN = /((?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u;
+/** Emoji and several scripts need joiners and the two selectors. Plain letters do not. */
+const NEEDED = /(?<=\P{ASCII})(?:\u200c|\u200d|\ufe0e|\ufe0f)|\ufe0f\u20e3/u;
+const UNSEEN = new RegExp(
+  String.raw`((?!${NEEDED.source})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}])`,
+  'u',
+);
 
 export const hasUnseen = (text: string): boolean => UNSEEN.test(text);
 

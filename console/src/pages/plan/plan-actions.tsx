@@ -71,11 +71,7 @@ export function PlanActions({ plan }: { plan: Plan }): ReactNode {
       )}
       {may('cancel') && (
         // A dialog that was opened for a draft must not cancel the run that has started since.
-        <DialogButton
-          key={cancelling.title}
-          label={isDraft && run ? 'Withdraw' : 'Cancel'}
-          leftSection={<Ban size={14} />}
-        >
+        <DialogButton key={cancelling.title} label={cancelling.title} leftSection={<Ban size={14} />}>
           {(close) => (
             <ActionDialog
               {...cancelling}

@@ -6,13 +6,13 @@ import { Loaded } from '../../components/loaded';
 import { Visible } from '../../components/visible';
 import { Calls } from '../review/calls';
 import { Answers } from '../wizard/answers';
-import { useEvents } from './events';
+import { useEnding } from './events';
 import { PlanRecord } from './plan-record';
 
 /** A plan that was rejected, was cancelled or expired before it ever ran. */
 export function Withdrawn({ plan }: { plan: Plan }): ReactNode {
   const preview = usePreview(plan);
-  const ending = useEvents(plan).data?.find(({ type }) => type === `plan.${plan.status}`);
+  const ending = useEnding(plan, `plan.${plan.status}`);
   const reason = ending?.data.reason;
   return (
     <>

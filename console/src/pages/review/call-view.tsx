@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { isLate, JsonView } from '../../components/json-view';
 import { Visible } from '../../components/visible';
 import { counted, durationOf } from '../../components/wording';
-import { EffectBadge, effectOf, type Call } from './effects';
+import { EffectBadge, effectOf, EFFECTS, type Call, type Effectful } from './effects';
 import classes from './review.module.css';
 
 const ON_FAILURE = {
@@ -13,8 +13,14 @@ const ON_FAILURE = {
   undo: 'What this run made is undone, with no further approval.',
 };
 
+interface Props {
+  call: Call;
+  isIrreversible?: boolean;
+  isUnconfirmed?: boolean;
+}
+
 /** A call as it is approved. Its title is left out: whoever wrote the plan chose that, and it need not be true. */
-export function CallView({ call, isIrreversible = false }: { call: Call; isIrreversible?: boolean }): ReactNode {
+export function CallView({ call, isIrreversible = false, isUnconfirmed = false }: Props): ReactNode {
   const terms = call.keeps ? [] : termsOf(call).filter(([, value]) => Boolean(value));
   return (
     <Stack gap={8}>
@@ -33,6 +39,11 @@ export function CallView({ call, isIrreversible = false }: { call: Call; isIrrev
           <EffectBadge effect={effectOf(call)} />
         </Group>
       </Group>
+      {isUnconfirmed && (
+        <Text size="xs" c="orange" fw={500}>
+          It does not wait for every confirmation above it.
+        </Text>
+      )}
       {Object.keys(call.args).length > 0 && (
         <div className={classes.arguments}>
           <JsonView value={call.args} />
@@ -83,6 +94,11 @@ function termsOf(call: Call): [name: string, value: ReactNode][] {
         <>
           <OtherCall {...reconcile} />
           It counts as done if <Condition of={reconcile.done_when} />
+          {reconcile.result !== undefined && (
+            <>
+              Its result is then <JsonView value={reconcile.result} />
+            </>
+          )}
         </>
       ),
     ],
@@ -95,12 +111,17 @@ function Condition({ of }: { of: unknown }): ReactNode {
   return <JsonView value={isLate(of) && !readsAnswers ? of.$later : of} />;
 }
 
-function OtherCall({ tool, args }: Pick<Call, 'tool' | 'args'>): ReactNode {
+function OtherCall({ args, ...call }: Effectful & Pick<Call, 'args'>): ReactNode {
   return (
     <>
-      <Text ff="monospace" size="xs" fw={600} lh="inherit">
-        <Visible text={tool} />
-      </Text>
+      <Group gap="0 0.5rem">
+        <Text ff="monospace" size="xs" fw={600} lh="inherit">
+          <Visible text={call.tool} />
+        </Text>
+        <Text size="xs" c="dimmed" lh="inherit">
+          {EFFECTS[effectOf(call)].label}
+        </Text>
+      </Group>
       {Object.keys(args).length > 0 && <JsonView value={args} />}
     </>
   );

@@ -9,25 +9,31 @@ import { ROW, Rows } from '../../components/rows';
 import { Section } from '../../components/section';
 import { counted } from '../../components/wording';
 import { CallView } from './call-view';
-import { effectOf, EFFECTS } from './effects';
+import { effectOf, EFFECTS, type Call } from './effects';
+import { unconfirmedIn } from './unconfirmed';
 
 /** A list this short needs no filter. */
 const FEW = 5;
 
+function textOf(call: Call): string {
+  const made = [call, call.undo, call.reconcile].map((each) => each && `${each.tool} ${JSON.stringify(each.args)}`);
+  return [call.id, ...made].join(' ').toLowerCase();
+}
+
 /** Every call, in the manifest's order. */
-export function Calls({ preview: { manifest, irreversible } }: { preview: Preview }): ReactNode {
+export function Calls({ preview }: { preview: Preview }): ReactNode {
+  const { manifest, irreversible } = preview;
   const [kind, setKind] = useState('');
   const [search, setSearch] = useState('');
   const words = useDeferredValue(search.trim().toLowerCase());
   const final = useMemo(() => new Set(irreversible), [irreversible]);
+  const unconfirmed = useMemo(() => unconfirmedIn(preview), [preview]);
   const calls = useMemo(() => manifest.steps.filter(({ keeps }) => !keeps), [manifest]);
   const matching = useMemo(
     () =>
       calls
         .filter((call) => !kind || (kind === 'final' ? final.has(call.id) : effectOf(call) === kind))
-        .filter(
-          ({ id, tool, args }) => !words || `${id} ${tool} ${JSON.stringify(args)}`.toLowerCase().includes(words),
-        ),
+        .filter((call) => !words || textOf(call).includes(words)),
     [calls, final, kind, words],
   );
   const present = new Set<string>(calls.map(effectOf));
@@ -70,7 +76,7 @@ export function Calls({ preview: { manifest, irreversible } }: { preview: Previe
           {(shown) =>
             shown.map((call) => (
               <Box key={call.id} p="md">
-                <CallView call={call} isIrreversible={final.has(call.id)} />
+                <CallView call={call} isIrreversible={final.has(call.id)} isUnconfirmed={unconfirmed.has(call.id)} />
               </Box>
             ))
           }

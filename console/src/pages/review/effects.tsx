@@ -35,7 +35,9 @@ export const EFFECTS = {
 };
 export type Effect = keyof typeof EFFECTS;
 
-export function effectOf({ tool, effect, effect_declared, keeps }: Call): Effect {
+export type Effectful = Pick<Call, 'tool' | 'effect' | 'effect_declared' | 'keeps'>;
+
+export function effectOf({ tool, effect, effect_declared, keeps }: Effectful): Effect {
   if (keeps) return 'kept';
   if (tool === 'confirm') return 'confirm';
   return effect === 'destructive' && !effect_declared ? 'undeclared' : effect;

@@ -25,6 +25,8 @@ export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): Re
   const calls = manifest.steps.filter(({ keeps }) => !keeps);
   const byEffect = Map.groupBy(calls, effectOf);
   const final = new Set(irreversible);
+  const mayRollBack = calls.some(({ on_failure }) => on_failure === 'undo');
+  const rollback = mayRollBack ? calls.flatMap(({ undo }) => undo ?? []) : [];
   const { cost: ceiling } = plan.budget.limit;
   const figures = {
     Calls: estimate.steps.toLocaleString('en'),
@@ -41,7 +43,7 @@ export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): Re
       <Section title={`What this ${ACTIONS[manifest.action]} does`}>
         <Rows>
           <Text px="md" py="sm" size="sm">
-            {inWords(preview, byEffect)}
+            {inWords(preview, byEffect, rollback.length)}
           </Text>
           <dl className={classes.figures}>
             {Object.entries(figures).map(([name, figure]) => (
@@ -57,6 +59,11 @@ export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): Re
           <Names
             mark={<Badge color="red">Cannot be undone</Badge>}
             names={toolsOf(calls.filter(({ id }) => final.has(id)))}
+          />
+          <Names mark={<Badge color="orange">If a step fails</Badge>} names={toolsOf(rollback)} />
+          <Names
+            mark={<Badge color="gray">If an answer is lost</Badge>}
+            names={toolsOf(calls.flatMap(({ reconcile }) => reconcile ?? []))}
           />
           {manifest.modules.map(
             ({ id, not_before }) =>
@@ -93,23 +100,23 @@ export function Summary({ plan, preview }: { plan: Plan; preview: Preview }): Re
   );
 }
 
-function inWords({ estimate, irreversible }: Preview, byEffect: Map<Effect, Call[]>): string {
+function inWords({ estimate, irreversible }: Preview, byEffect: Map<Effect, Call[]>, undos: number): string {
   const parts = Object.entries(EFFECTS).flatMap(([effect, { one, several }]) => {
     const count = byEffect.get(effect as Effect)?.length;
     return count ? counted(count, one, several) : [];
   });
   if (parts.length === 0) return 'It makes no call.';
-  const changes = estimate.steps > (byEffect.get('read')?.length ?? 0);
-  const undoing =
-    irreversible.length > 0
-      ? `${counted(irreversible.length, 'call')} cannot be undone.`
-      : changes
-        ? ''
-        : 'Nothing is changed.';
-  return `Once it is approved, ${new Intl.ListFormat('en').format(parts)}. ${undoing}`;
+  const onlyReads = undos === 0 && estimate.steps <= (byEffect.get('read')?.length ?? 0);
+  const sentences = [
+    `Once it is approved, ${new Intl.ListFormat('en').format(parts)}.`,
+    irreversible.length > 0 && `${counted(irreversible.length, 'call')} cannot be undone.`,
+    undos > 0 && `A failure can set off ${counted(undos, 'undo call')}, with no further approval.`,
+    onlyReads && 'Nothing is changed.',
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
-function toolsOf(calls: readonly Call[]): string[] {
+function toolsOf(calls: readonly Pick<Call, 'tool'>[]): string[] {
   return [...Map.groupBy(calls, ({ tool }) => tool)].map(([tool, { length }]) =>
     length > 1 ? `${tool} ×${length}` : tool,
   );

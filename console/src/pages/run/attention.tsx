@@ -77,7 +77,7 @@ export function Attention({ plan, step: listed }: { plan: Plan; step: Step }): R
           </Text>
         )}
         {/* A dialog closes when what it was opened for has changed. */}
-        <Group gap="xs" key={`${status} ${attempts} ${question?.hash}`}>
+        <Group gap="xs" key={`${plan.run?.number} ${status} ${attempts} ${question?.hash}`}>
           {actions.map((action, at) => (
             <DialogButton
               key={action}

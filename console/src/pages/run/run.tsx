@@ -8,6 +8,7 @@ import { colorOf } from '../../components/status-badge';
 import { Time } from '../../components/time';
 import { useAddress } from '../../components/use-address';
 import { durationOf } from '../../components/wording';
+import { useEnding } from '../plan/events';
 import { Notices } from '../plan/notices';
 import { PlanRecord } from '../plan/plan-record';
 import { Answers } from '../wizard/answers';
@@ -38,6 +39,7 @@ export function Run({ plan, run }: Props): ReactNode {
           ]}
         />
       )}
+      {['failed', 'undone'].includes(plan.status) && <LeftInPlace plan={plan} />}
       <Paged items={plan.steps.filter(({ needs_person }) => needs_person)} size={3}>
         {(held) => held.map((step) => <Attention key={step.id} plan={plan} step={step} />)}
       </Paged>
@@ -51,6 +53,12 @@ export function Run({ plan, run }: Props): ReactNode {
       <StepDrawer plan={plan} step={opened} onClose={() => setAddress({ step: null })} />
     </Stack>
   );
+}
+
+function LeftInPlace({ plan }: { plan: Plan }): ReactNode {
+  const left = useEnding(plan, 'run.finished')?.data.left;
+  const lines = Array.isArray(left) ? left.map(String) : [];
+  return <Notices color="yellow" title="Not taken back, and still in place" lines={lines} />;
 }
 
 function Standing({ plan: { steps, started_at, completed_at, approval, budget }, run }: Props): ReactNode {

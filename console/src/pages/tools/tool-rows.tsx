@@ -6,7 +6,7 @@ import { Paged } from '../../components/paged';
 import { RowText } from '../../components/row-text';
 import { Rows } from '../../components/rows';
 import { Visible } from '../../components/visible';
-import { EffectBadge } from '../review/effects';
+import { EffectBadge, effectOf } from '../review/effects';
 import { BlastRadius } from './blast-radius';
 import type { Tool } from './use-servers';
 
@@ -19,14 +19,14 @@ export function ToolRows({ tools }: { tools: Tool[] }): ReactNode {
 }
 
 function ToolRow({ tool }: { tool: Tool }): ReactNode {
-  const { name, description, effect, effect_declared, input_schema, output_schema } = tool;
+  const { name, description, input_schema, output_schema } = tool;
   const opening = /^.{0,160}?\.(?=\s|$)|^.{0,160}/.exec(description.trim())?.[0] ?? '';
   const summary = (
     <>
       <RowText below={opening && <Visible text={opening} />} isWhole>
         <Visible text={name} />
       </RowText>
-      <EffectBadge effect={effect === 'destructive' && !effect_declared ? 'undeclared' : effect} />
+      <EffectBadge effect={effectOf({ ...tool, tool: name })} />
     </>
   );
   return (
