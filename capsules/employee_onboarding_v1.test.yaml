@@ -25,6 +25,26 @@ tests:
           - { tool: forge.remove_team_member, with: { team: Platform } }
           - { tool: forge.delete_account, with: { username: dana-lee } }
 
+  - name: a start on a Saturday has its tasks due from Monday to Friday
+    prompt: Onboard Dana Lee, dana.lee@example.com, who starts on 6 March 2027
+    accept_defaults: true
+    expect:
+      calls:
+        $contains:
+          - { step: issues.issue.0, with: { due: '2027-03-08' } }
+          - { step: issues.issue.2, with: { due: '2027-03-09' } }
+          - { step: issues.issue.5, with: { due: '2027-03-12' } }
+
+  - name: a start on a Sunday has its tasks due from Monday to Friday
+    prompt: Onboard Dana Lee, dana.lee@example.com, who starts on 7 March 2027
+    accept_defaults: true
+    expect:
+      calls:
+        $contains:
+          - { step: issues.issue.0, with: { due: '2027-03-08' } }
+          - { step: issues.issue.2, with: { due: '2027-03-09' } }
+          - { step: issues.issue.5, with: { due: '2027-03-12' } }
+
   - name: a manager's address is not taken for the employee's
     prompt: Onboard Priya, who starts on 2027-01-11 and reports to tomas@example.com
     expect:

@@ -207,11 +207,11 @@ modules:
           title: &title '${{ answers.employee_name }}: ${{ item.title }}'
           text: ${{ item.text }}
           assignee: ${{ answers.username }}
-          # Two days more where a weekend lies between.
+          # A start on a weekend counts from Monday. Otherwise, two days more where a weekend lies between.
           due: >-
-            ${{ date_add(answers.start_date, string(
-              int(item.day) + (item.day > 0 && int(date_format(answers.start_date, 'c')) + int(item.day) > 5 ? 2 : 0)
-            ) + 'd') }}
+            ${{ date_add(answers.start_date, string([int(date_format(answers.start_date, 'c'))].map(weekday,
+              int(item.day) + (weekday > 5 ? 8 - weekday : weekday + int(item.day) > 5 ? 2 : 0)
+            )[0]) + 'd') }}
         reconcile:
           tool: forge.find_issue
           with: { repository: '${{ answers.checklist_repository }}', title: *title, since: '${{ plan.created_at }}' }
