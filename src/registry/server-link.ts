@@ -17,6 +17,8 @@ export type Reached = { status: 'available'; tools: ReadonlyMap<string, Tool>; c
 /** A server that is down is not started again for every step that waits for it. The pause doubles with each failure. */
 const SHORTEST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 15_000;
+/** Each new try is waited for this long, however long the server was silent before: it may have recovered. */
+const GRACE_MS = 3000;
 
 /** One tenant's connection to one server: made when first needed, kept open, and made again when it breaks. */
 export class ServerLink {
@@ -26,6 +28,8 @@ export class ServerLink {
   private failure?: { at: number; pauseMs: number; reached: Unusable };
   /** Since when it has owed an answer. A try that timed out does not end that. */
   private silentSince?: number;
+  /** When the try that is under way began. */
+  private tryingSince?: number;
   private readonly seen: Omit<Health, 'variables'>;
   private readonly connections = new Set<Connection>();
   private isClosed = false;
@@ -49,9 +53,10 @@ export class ServerLink {
     if (failure && begunAt < failure.at + (failure.at < since ? SHORTEST_PAUSE_MS : failure.pauseMs))
       return failure.reached;
     this.silentSince ??= begunAt;
+    this.tryingSince ??= begunAt;
     try {
       const reached = await this.connected(since);
-      [this.failure, this.silentSince] = [undefined, undefined];
+      [this.failure, this.silentSince, this.tryingSince] = [undefined, undefined, undefined];
       return reached;
     } catch (error) {
       // Those who waited for the same try count as one failure.
@@ -62,8 +67,10 @@ export class ServerLink {
   /** `patienceMs` counts from when the server fell silent, so it is spent once, and not by each request. */
   async offer(since: number, patienceMs: number): Promise<ServerOffer> {
     const reaching = this.reach(since);
-    const waited = this.silentSince === undefined ? 0 : performance.now() - this.silentSince;
-    const reached = await within(Math.max(0, patienceMs - waited), reaching);
+    const now = performance.now();
+    const { silentSince = now, tryingSince = now } = this;
+    const waitUntil = Math.max(silentSince + patienceMs, tryingSince + Math.min(patienceMs, GRACE_MS));
+    const reached = await within(Math.max(0, waitUntil - now), reaching);
     if (reached?.status === 'available') return { status: 'available', tools: reached.tools };
     const reason = `the server "${this.server.name}" has not answered yet; try again`;
     return reached ?? this.failure?.reached ?? { status: 'unavailable', reason };
@@ -94,6 +101,7 @@ export class ServerLink {
     // Looking at a variable again costs nothing.
     const pauseMs = this.failure && !isUnset ? Math.min(2 * this.failure.pauseMs, LONGEST_PAUSE_MS) : SHORTEST_PAUSE_MS;
     this.failure = { at, pauseMs, reached };
+    this.tryingSince = undefined;
     if (at - begunAt < LONGEST_PAUSE_MS) this.silentSince = undefined;
     this.seen.last_error = { at: new Date().toISOString(), message };
     return reached;

@@ -56,6 +56,20 @@ describe('a server that is down', () => {
     await until('an answer', async () => (await view(1)).status === 'available');
   });
 
+  it('is available to the first request after it has recovered from a try that timed out', async () => {
+    const [peer, givesUp] = [await startPeer(), deferred()];
+    peer.refuse = () => givesUp.promise;
+    const { reach, view } = registryOf({ url: peer.http });
+    const pass = stopClock();
+    const slow = reach();
+    pass(60_000);
+    givesUp.resolve(403);
+    expect((await slow).status).toBe('unavailable');
+    peer.refuse = () => undefined;
+    pass(1000);
+    expect((await view(20_000)).status).toBe('available');
+  });
+
   it.each([
     [{ command: 'no-such-program' }, 'the program "no-such-program" was not found; install it'],
     [{ command: 'npx -y server' }, 'put its arguments in "args"'],
