@@ -143,6 +143,7 @@ describe('a lookup', () => {
     let plan = await probe({ name, script: ['error'] });
     expect([plan.status, plan.answers.name.value]).toEqual(['review', name]);
     expect(problems(plan)).toEqual([expect.stringMatching(/"target" failed: cannot echo .*"token":"\[secret\]"/)]);
+    expect(problems(plan)[0]).not.toContain('answer the plan');
     expect(refusal(await api.act(plan, 'approve', { digest: plan.digest }))).toEqual([422, 'not_ready']);
     expect(tools(plan)).toEqual(['echo']);
 

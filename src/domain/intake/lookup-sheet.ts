@@ -11,8 +11,6 @@ import type { Notice } from '../manifest/manifest.js';
 import type { StepError } from '../run/one-step.js';
 import type { Presence } from './selection.js';
 
-const TO_RETRY = 'to try again, answer the plan once more, with or without answers';
-
 /** A lookup whose arguments are known, and that has not been made with them. */
 export interface WantedLookup {
   name: string;
@@ -102,7 +100,7 @@ export class LookupSheet {
       return false;
     }
     const fallback = isUnconfigured(record) ? otherwise : undefined;
-    if (record.error && fallback === undefined) return this.fail(name, `${record.error.message} (${TO_RETRY})`);
+    if (record.error && fallback === undefined) return this.fail(name, record.error.message);
     const value = fallback === undefined ? Template.around(lookup.value) : fallback;
     scope.lookups[name] = settle(bind(value, scope), { module: '', result: record.result ?? null });
     return true;
