@@ -11,6 +11,8 @@ patterns:
   - '^((please|now|and|also|ok|actually|can you|could you),? )*((make|turn|change|set|use|give|add a|fill|highlight|switch|lay|draw it|i want)( [^\s:]+){0,14} |((the|all) )*([\w''’,-]+ ){0,3}(should be )?)(dashed|dotted|solid|thick(er)?|thin(ner)?|bold(er)?|italic|animated|round(ed)?|shadows?|circles?|cylinders?|diamonds?|hexagons?|ovals?|rectangles?|squares?|horizontal(ly)?|vertical(ly)?|left.to.right|right.to.left|top.to.bottom|top.down|bottom.up)\b(,? (arrows?|lines?|edges?|borders?|outline|text|labels?|corners|layout|nodes?|boxes|instead|please|thanks|too|now|again)\b.{0,60})?\W*$'
   - '^((please|now|and|ok|can you|could you),? )*((colou?r|paint|animate|thicken|dash) |(make|turn) (the |it |all )(\S+ ){0,5}(bigger|larger|smaller|an? (cloud|queue|person))\W*$|make (the |all (the )?)?(arrows?|edges?|nodes?|boxes)\b)'
   - '^((please|oops|no|nope|ok|okay|actually|now|can you|could you)\W+)*(undo|redo|revert|go back|reset|(change|put|take|roll) (it|that) back|(remove|clear) (all |the )*(styl\w+|colou?rs))(\W+(that|this|it|the|my|last|previous|one|change|step|edit|again|all|styl\w+|colou?rs?|diagram|please|thanks))*\W*$'
+  # Not styling, but it is about this diagram, and the tool says what can be done instead.
+  - '^(add|insert|remove|delete|rename) ((\S+ ){1,4}(node|box|arrow|edge)(e?s)?(\W*$| (called|named|for|from|between|to) )|.{1,60} (to|from|in) the diagram\W*$)'
 
 intake_schema:
   - id: diagram_id

@@ -41,11 +41,17 @@ const MOVES = [
   ['remove all styling', 'reset'],
 ];
 
+const RESHAPINGS = ['add a cache node', 'add a queue node', 'please remove the db node', 'add redis to the diagram'];
+
 describe('a styling instruction', () => {
   it.each(STYLINGS)('%j', (text, done) => expect(style(text).summary).toBe(`Made ${done}.`));
   it.each(MOVES)('%j is a move', (text, move) => expect(moveIn(text)).toBe(move));
   it.each(['undo the red', 'undo twice', 'do not undo that'])('%j is no move', (text) =>
     expect(moveIn(text)).toBeUndefined(),
+  );
+
+  it.each(RESHAPINGS)('%j is told what styling can do', (text) =>
+    expect(() => style(text)).toThrow('Styling changes colours, lines, shapes and direction. To add'),
   );
 
   it('adds lines below the drawing, and a later one replaces them', () => {
@@ -74,7 +80,7 @@ describe('the planner', () => {
   const ranker = new CapsuleRanker(entries.map(({ capsule }) => capsule));
   const chosen = (prompt) => ranker.rank(prompt, entries).chosen?.capsule.id;
 
-  it.each([...STYLINGS, ...MOVES].map(([text]) => text))('sends %j to styling', (text) =>
+  it.each([...[...STYLINGS, ...MOVES].map(([text]) => text), ...RESHAPINGS])('sends %j to styling', (text) =>
     expect(chosen(text)).toBe('diagram_style_v1'),
   );
 

@@ -26,6 +26,12 @@ const MOVES = {
 const AROUND_A_MOVE =
   /\b(?:please|pls|thanks|oops|no|nope|ok|okay|actually|can|could|you|now|that|this|it|the|my|last|previous|one|change|step|edit|again|all|styl\w+|colou?rs?|diagram)\b/g;
 
+/** "Add a queue node" is made of words that styling knows, and must not turn every node into a queue. */
+const RESHAPING =
+  /\b(?:add|insert) (?:an?|another) (?:\S+ )?(?:node|box|arrow|edge|queue|database|cloud|person)\b(?! (?:shape|border|colou?r))/i;
+
+const ONLY_LOOKS =
+  'Styling changes colours, lines, shapes and direction. To add, remove or rename a node or an arrow, draw the diagram again.';
 const EXAMPLES = 'Try "make the db red", "dashed arrows", "left to right" or "undo that".';
 
 /** Only where that is all that it says: "undo the red" and "undo twice" are not taken for an undo. */
@@ -42,9 +48,10 @@ export function readInstruction(instruction: string, parts: Parts, focus: Target
   const tokens = tokensOf(instruction, parts);
   const unknown = tokens.filter(({ is }) => is === 'unknown').map(({ text }) => text);
   const nodes = `The nodes are: ${namesOf(parts.nodes)}.`;
+  if (RESHAPING.test(instruction)) throw new Error(`${ONLY_LOOKS} ${EXAMPLES}`);
   if (unknown.length > 0) {
     const words = unknown.join(' ').slice(0, 100).toWellFormed();
-    throw new Error(`"${words}" is neither one node of the diagram nor a style. ${nodes} ${EXAMPLES}`);
+    throw new Error(`"${words}" is neither one node of the diagram nor a style. ${nodes} ${ONLY_LOOKS} ${EXAMPLES}`);
   }
 
   const wishes: Wish[] = [];
