@@ -18,7 +18,9 @@ intake_schema:
     max: 4096
     remember: session
     # Only in the first line: a diff below it names /dev/null.
-    extract: { pattern: '^[^\n]*?[ "`](\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract:
+      pattern: '^[^\n]*?[ "`]((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      name_after: [plan to, patch to, diff to, it to, this to, repository, repo, codebase]
   - id: change_plan
     title: Plan
     prompt: What is the plan?

@@ -11,7 +11,7 @@ patterns:
   # Asked for by name. To "draw up" is to write.
   - '^((please|now|ok|can you|could you|i want|i need|give me),? )*(draw(\W*$|\W+([^u\W]|u[^p]|up\w))|(sketch|diagram|visuali[sz]e)\b)'
   - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((make|create|generate|build|render|show) )?(me )?(an? |the |this )?((sequence|architecture|flow|system|simple|new|import|dependency) )*(diagram|flow ?chart|d2)([:\n]|\W*$| (of|for|from|where|showing|with|in which|that shows)\b)'
-  - '^(show|ingest|map) (me )?(the )?((architecture|imports|compose file) (of|in|from) )?\.?/|^(sequence|flow|architecture):|as an? (\w+ )?(diagram|flow ?chart)\W*$'
+  - '^(show|ingest|map) (me )?(the )?((architecture|imports|compose file) (of|in|from) )?[~.]?/|^(show|map) (me )?the (architecture|imports) of \S+$|^(sequence|flow|architecture):|as an? (\w+ )?(diagram|flow ?chart)\W*$'
   # It opens with an arrow. After several words, as in "rename a -> b", it takes a label or a second arrow too.
   - '^([-*] |\d+[.)] )?[^\s:]+ ?(<?[-=]{1,3}>>?|<--?|→) ?[^\s:]+( [^\s:]+)?\s*($|[:,;\n]|(<?[-=]{1,3}>>?|<--?|→))'
   - '^([-*] |\d+[.)] )?([^\s:]+ ){1,2}[^\s:]+ ?(<?[-=]{1,3}>>?|<--?|→)[^\n]*(: |\n?[^\n]*(<?[-=]{1,3}>>?|<--?|→))'
@@ -34,7 +34,26 @@ intake_schema:
     required: false
     ask: false
     remember: session
-    extract: { pattern: '^[^\n>:]*?\s(\.?/[^\s,;]*[^\s,;.?!])' }
+    extract:
+      pattern: '^[^\n>:]*?\s((?:~|\.\.?)?/[^\s,;]*[^\s,;.?!])'
+      name_after:
+        [
+          draw,
+          diagram,
+          architecture of,
+          architecture for,
+          imports of,
+          imports in,
+          compose file of,
+          dependencies of,
+          modules of,
+          services of,
+          services in,
+          diagram of,
+          repository,
+          repo,
+          codebase,
+        ]
 
 steps:
   - id: draw

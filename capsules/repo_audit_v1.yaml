@@ -10,7 +10,8 @@ examples:
   - Check the code and its dependencies for security problems
   - Analyse a repository, and look for leaked keys
 patterns:
-  - '^(please )?(audit|(re-?)?scan) (/\S+|((the|my|our|this|that) )?(git )?(repo|repository|codebase)\b)'
+  - '^(please )?(audit|(re-?)?scan) ([~.]{0,2}/\S+|((the|my|our|this|that) )?(git )?([\w.-]+ )?(repos?|repository|repositories|codebase)\b)'
+  - '^audit [\w./-]+(\W*$|, )|^(audit|scan) [\w./-]+ for (leaked )?(secrets|vulnerabilities|risky code)\b'
   - '^(please )?(audit|scan) (it|that) again\W*$'
 
 intake_schema:
@@ -20,7 +21,29 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract:
+      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      name_after:
+        [
+          audit,
+          scan,
+          rescan,
+          check,
+          review,
+          analyse,
+          analyze,
+          audit of,
+          audit on,
+          scan of,
+          scan on,
+          review of,
+          history of,
+          secrets in,
+          vulnerabilities in,
+          repository,
+          repo,
+          codebase,
+        ]
   - id: repo_rating
     title: Rating
     prompt: How do you rate the repository, from 1 to 10?
@@ -99,6 +122,7 @@ outputs:
   scanners: ${{ steps.scan.scan.scanners }}
   patterns: ${{ steps.scan.patterns }}
   repo_path: ${{ steps.scan.repo_path }}
+  audited_repo_path: ${{ steps.scan.repo_path }}
   repository_id: ${{ steps.scan.repository_id }}
   session_id: ${{ steps.session.session_id }}
   reply: ${{ steps.scan.reply }}

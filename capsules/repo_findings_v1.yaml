@@ -5,6 +5,8 @@ keywords: [open findings, audit results]
 examples:
   - What did the audit find?
   - Show the open findings
+  - Audit findings
+  - Audit results
 patterns:
   - '^(\w+,? ){0,3}what did the (last )?(audit|scan) (of \S+ )?(find|say)\b'
   - '^(please )?(show|list|what are)( me)?( the| my| our| all)?( open| worst)? findings\b( (of|for|in|from|and|with)\b|\W*$)'
@@ -17,7 +19,9 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract:
+      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      name_after: [of, for, in, from, repository, repo, codebase]
   - id: tone
     title: Tone
     type: select
@@ -37,5 +41,6 @@ outputs:
   findings: ${{ steps.query.findings }}
   score: ${{ steps.query.scan.score }}
   repo_path: ${{ steps.query.repo_path }}
+  audited_repo_path: ${{ steps.query.repo_path }}
   reply: ${{ steps.query.reply }}
   quick_replies: ['What keeps coming back?', Give me a fix prompt]

@@ -1,13 +1,14 @@
 id: repo_fix_prompt_v1
 title: Fix prompt
 description: Writes a prompt for a coding agent from the worst open findings of an audited repository.
-keywords: [fix prompt, coding agent]
+keywords: [fix prompt, coding agent, Cursor prompt, Claude prompt, Codex prompt]
 examples:
   - Give me a fix prompt
   - Turn the findings into instructions for an AI agent
 patterns:
   - '^(\w+,? ){0,3}(give|write|make|generate|get|need|want)( me| us)?( an?| the| another)? fix prompt\b'
   - '^(a )?fix prompt\b'
+  - '^(\w+,? ){0,2}how (to|(do|can|should|would) (i|we|you)) fix (all (of )?)?((these|those|them)( issues| problems)?\W*$|(th\w+ )?findings?\b)'
 
 intake_schema:
   - id: repo_path
@@ -16,7 +17,9 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract:
+      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      name_after: [of, for, in, repository, repo, codebase]
   - id: categories
     title: Categories
     type: multi_select
@@ -41,5 +44,6 @@ outputs:
   fix_repo_path: '${{ steps.write.prompt == null ? null : steps.write.repo_path }}'
   finding_ids: ${{ steps.write.finding_ids }}
   repo_path: ${{ steps.write.repo_path }}
+  audited_repo_path: ${{ steps.write.repo_path }}
   reply: "${{ steps.write.prompt == null ? 'No such finding is open, so there is nothing to fix. For habits, ask for a fix prompt for the history.' : steps.write.prompt }}"
   quick_replies: "${{ steps.write.prompt == null ? [] : ['Send it as a change plan'] }}"

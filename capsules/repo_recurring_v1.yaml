@@ -9,7 +9,7 @@ patterns:
   - '^(\w+,? ){0,4}(what|which( \w+)?) (keeps?|is|are) (coming back|recurring)\b'
   - '^(\w+,? ){0,5}recurring (findings|issues)\b'
   - '\b(findings|mistakes)\b.{0,30}\b(repeat|reappear|recur|(come|came|coming) back)'
-  - '^(please )?roast (it|(my|our|the|this) (code|codebase|repo|repository)|/\S+)'
+  - '^(please )?roast (it|(my|our|the|this) (code|codebase|repo|repository)|[~.]{0,2}/\S+)'
 
 intake_schema:
   - id: repo_path
@@ -18,7 +18,9 @@ intake_schema:
     help: Its path, or its name in one of the folders of `repositories`.
     max: 4096
     remember: session
-    extract: { pattern: '(?:^|[\s"`])(\.?/[^\s"`,;]*[^\s"`,;.:?!])' }
+    extract:
+      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      name_after: [roast, of, for, in, repository, repo, codebase]
   - id: tone
     title: Tone
     type: select
@@ -38,5 +40,6 @@ outputs:
   findings: ${{ steps.query.findings }}
   patterns: ${{ steps.query.patterns }}
   repo_path: ${{ steps.query.repo_path }}
+  audited_repo_path: ${{ steps.query.repo_path }}
   reply: ${{ steps.query.reply }}
   quick_replies: [Give me a fix prompt, Scan it again]

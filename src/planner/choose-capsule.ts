@@ -1,5 +1,7 @@
 import type { Catalog, CatalogEntry } from '../catalog/catalog.js';
 import { loadInline } from '../domain/capsule/load.js';
+import type { Capsule } from '../domain/capsule/schema.js';
+import { allQuestions } from '../domain/capsule/structure.js';
 import type { Decision, Origin } from '../domain/draft.js';
 import { fieldErrors } from '../domain/faults.js';
 import type { OpenQuestion } from '../domain/intake/answers.js';
@@ -7,7 +9,7 @@ import type { Json } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal, type RefusalCode } from '../domain/refusal.js';
 import { clipped, suggestion } from '../domain/wording.js';
-import type { Stated } from './extract/read-prompt.js';
+import { readPrompt, type Stated } from './extract/read-prompt.js';
 import { CapsuleRanker, type Ranking } from './rank-capsules.js';
 
 /** What a plan is to be made from, and how that was decided. */
@@ -75,11 +77,17 @@ export class CapsuleChooser {
     return ranker.rank(prompt, offered);
   }
 
-  /** The nearest capsules first. Any other's id is an answer too. */
+  /** The nearest capsules first, then those that need nothing earlier. Any other's id is an answer too. */
   question(nearest: readonly CatalogEntry[], offered: readonly CatalogEntry[]): OpenQuestion {
-    const capsules = [...new Set([...nearest, ...offered])].slice(0, MOST_OPTIONS).map(({ capsule }) => capsule);
+    const openers = offered.filter(({ capsule }) => sessionQuestionsOf(capsule).length === 0);
+    const capsules = [...new Set([...nearest, ...openers, ...offered])]
+      .slice(0, MOST_OPTIONS)
+      .map(({ capsule }) => capsule);
     const options = capsules.map(({ id, title }) => ({ value: id, label: title }));
-    const examples = capsules.flatMap(({ examples: [first] }) => (first ? [`"${first}"`] : [])).slice(0, 3);
+    const examples = capsules
+      .filter(hasWholeExample)
+      .slice(0, 3)
+      .map(({ examples: [first] }) => `"${first}"`);
     return {
       module: null,
       question_id: CAPSULE_QUESTION,
@@ -92,4 +100,19 @@ export class CapsuleChooser {
       help: examples.length > 0 ? `Requests that are understood: ${examples.join(', ')}.` : undefined,
     };
   }
+}
+
+/** The ids of what it cannot do without, and expects an earlier plan of the session to have given. */
+function sessionQuestionsOf(capsule: Capsule): string[] {
+  return allQuestions(capsule).flatMap(({ id, required, remember }) =>
+    required && remember === 'session' ? [id] : [],
+  );
+}
+
+/** Its first example works as a first message. One that `follows` is offered only where it has what it needs. */
+function hasWholeExample(capsule: Capsule): boolean {
+  const [example] = capsule.examples;
+  if (example === undefined) return false;
+  const isStated = (id: string): boolean => Object.hasOwn(readPrompt(example, capsule).answers, id);
+  return capsule.follows !== undefined || sessionQuestionsOf(capsule).every(isStated);
 }

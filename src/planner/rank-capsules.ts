@@ -8,7 +8,7 @@ import { actionOf, CREATE, isRequest } from './language/intent.js';
 import { Speller } from './language/slips.js';
 import { isCommon, isMeaningful, plainWordsOf, termOf, termsOf } from './language/terms.js';
 import { DATE, openingOf, PATH, without, withoutValues } from './language/values.js';
-import { SYNONYMS } from './language/vocabulary.js';
+import { COMMON_WORDS, SYNONYMS } from './language/vocabulary.js';
 import { wishIn, withoutCourtesy } from './language/wish.js';
 import { weighEvidence, type Evidence, type Profile, type Reading } from './weigh-evidence.js';
 
@@ -131,7 +131,11 @@ export class CapsuleRanker {
     const [best, next] = nearest.filter(({ doesAction }, place) => doesAction || place === 0);
     if (!best) return unsure('no capsule has any word of the prompt');
     const { id } = best.entry.capsule;
-    if (!isRequest(prompt)) return unsure('the prompt does not ask for something to be done');
+    if (!isRequest(prompt)) {
+      // "What can you do?" is no nearer to a capsule for sharing the word "what" with it.
+      const isGeneral = [...words.keys()].every((word) => COMMON_WORDS.has(word));
+      return { ...unsure('the prompt does not ask for something to be done'), ...(isGeneral && { candidates: [] }) };
+    }
     if (!best.doesAction) return unsure(`${id} is the nearest, and does not do what the prompt opens with`);
     if (!best.isSupported) return unsure(`${id} is the nearest, and too little of the prompt points to it`);
     if (next?.isSupported && best.score < CLEAR_LEAD * next.score)

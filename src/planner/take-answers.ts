@@ -14,7 +14,7 @@ import { checkToolChoices } from './bind-tools.js';
 import type { Choice } from './choose-capsule.js';
 import { tenantAs } from './context.js';
 import { objectiveFrom } from './describe-plan.js';
-import { readPrompt } from './extract/read-prompt.js';
+import { notToRecall, readPrompt } from './extract/read-prompt.js';
 
 /** What a request changes in a plan. */
 export interface Edit {
@@ -67,9 +67,12 @@ export function takeAnswers(
   // An inline definition is filled only from its own request: it could ask for a tenant's values, and send them anywhere.
   const isInline = capsule.id === INLINE;
   const vars = isInline ? {} : sources.tenant.vars;
+  const spoken = notToRecall(plan.prompt, capsule);
   // What is answered stays so, whatever these sources come to say later.
   const unanswered = (answers: JsonObject): JsonObject =>
-    isInline ? {} : Object.fromEntries(Object.entries(answers).filter(([id]) => !own(inputs.answers, id)));
+    isInline
+      ? {}
+      : Object.fromEntries(Object.entries(answers).filter(([id]) => !own(inputs.answers, id) && !spoken.includes(id)));
   const offers: Offer[] = [
     { source: 'user', answers: edit.answers ?? {}, isBinding: true },
     { source: 'user', answers: heldAnswers(drafting) },

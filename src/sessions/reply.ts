@@ -10,7 +10,8 @@ import { CANCEL, commandsFor } from './commands.js';
 import type { MessageRow } from './session.rows.js';
 import type { MessageView } from './session.schema.js';
 
-const MOST_OFFERED = 8;
+const MOST_CAPSULES = 12;
+const MOST_TROUBLES = 8;
 
 const OUTCOMES: Record<PlanStatus, (plan: PlanView) => string[]> = {
   intake: () => ['The plan has open questions.'],
@@ -42,7 +43,7 @@ export function messageViewOf(message: MessageRow, plan: PlanView, isLatest: boo
   return {
     seq,
     text,
-    reply: parts.filter(Boolean).join('\n\n'),
+    reply: parts.filter(Boolean).join('\n\n') || `A plan was made: ${plan.objective}`,
     question,
     quick_replies: isLatest ? quickRepliesTo(plan, question) : [],
     plan_id,
@@ -67,7 +68,7 @@ function quickRepliesTo({ status, capsule, outputs }: PlanView, question: OpenQu
 }
 
 function titlesIn({ options = [] }: OpenQuestion): string[] {
-  return options.slice(0, MOST_OFFERED).map(({ label }) => label);
+  return options.slice(0, MOST_CAPSULES).map(({ label }) => label);
 }
 
 function wordingOf(question: OpenQuestion, fitsNothing: boolean): string {
@@ -111,7 +112,7 @@ function resultOf(plan: PlanView): string[] {
 function troubleIn({ steps }: PlanView): string[] {
   return steps
     .filter(({ needs_person, result }) => needs_person || result?.error)
-    .slice(0, MOST_OFFERED)
+    .slice(0, MOST_TROUBLES)
     .map(({ title, status, result, question }) => {
       const asked = status === 'waiting' ? question?.prompt : undefined;
       return `${title}: ${asked ?? result?.error?.message ?? status}`;

@@ -106,6 +106,26 @@ describe('an audit in a conversation', () => {
     expect(JSON.stringify(risks)).toContain('No coding agent is configured');
   });
 
+  it('changes its tone, and scans again with no questions', async () => {
+    expect((await say('be gentler')).reply).toMatch(/^The tone is now curious[^]*Is this one live/);
+    expect((await say('what keeps coming back?')).reply).toContain('Is this one live');
+    expect((await say('scan it again')).plan).toMatchObject({
+      status: 'review',
+      objective: `Scan ${shop.path} again`,
+      problems: [],
+    });
+  });
+
+  it("never puts the session's repository in the place of one that is named", async () => {
+    expect((await say('please audit billing')).plan.answers.repo_path).toEqual({ value: 'billing', source: 'prompt' });
+    await say('cancel');
+    const asked = await say('Audit the repositories ./a and ./b');
+    expect(asked.question.question_id).toBe('repo_path');
+    const later = await system.api.ok('POST', `/v1/projects/${asked.plan_id}/intake`, { answers: DISCOVERY });
+    expect(later.next_question.question_id).toBe('repo_path');
+    await say('cancel');
+  });
+
   it('keeps the discovery answers in memory, and shows scans over time to its own tenant alone', async () => {
     const id = third.outputs.repository_id;
     expect((await system.api.get('/v1/memory?kind=note')).items.map(({ text }) => text)).toEqual([

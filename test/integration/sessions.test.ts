@@ -147,6 +147,8 @@ describe('a diagram', () => {
     for (const name of ['shop', `${path}/`])
       expect(await found(system.api, `repository=${name}`)).toEqual([session_id]);
     expect(await found(system.api, 'repository=sho')).toEqual([]);
+    expect((await say('draw the architecture of billing')).reply).toContain('There is no billing in the folders');
+    expect((await say('draw the architecture of shop')).reply).toContain('front, orders');
   });
 
   it("is drawn only from a tenant's own folders, where it has some", async () => {
@@ -250,6 +252,7 @@ describe('a session', () => {
     const { say } = await chat();
     const lost = await say('hello there');
     expect(lost.reply).toMatch(/^I cannot tell[^]*\n- [^]*are understood: "/);
+    expect(lost.reply).toContain('\n- Website\n');
     expect(lost.quick_replies).toEqual([...lost.reply.match(/(?<=^- ).*/gm), 'cancel']);
     const begun = await say('Create a kiosk');
     expect([begun.capsule, (await system.api.read(lost)).status]).toEqual(['kiosk', 'cancelled']);
@@ -302,10 +305,14 @@ describe('a session', () => {
   });
 
   it.concurrent('waits for a person where the tenant says so', async () => {
-    const { say } = await chat(await system.api.as('cy', ['requester'], { tenant: 'careful' }));
+    const { say, read } = await chat(await system.api.as('cy', ['requester'], { tenant: 'careful' }));
     const waiting = await say('a -> b');
     expect(waiting).toMatchObject({ status: 'review', quick_replies: ['cancel'] });
     expect(await say('cancel')).toMatchObject({ plan_id: waiting.plan_id, status: 'cancelled' });
+    expect((await read()).messages.map(({ reply }) => reply)).toEqual([
+      'A plan was made: Draw a diagram',
+      'The plan was cancelled.',
+    ]);
   });
 
   it.concurrent('is paged, searched, and written out with its text as text', async () => {

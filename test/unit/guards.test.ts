@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
 import { AddressRules, allowedUrl, checkDestination } from '../../tools/guards/address-rules.js';
 import { allowedPath } from '../../tools/guards/allowed-path.js';
@@ -72,9 +73,10 @@ describe('allowed paths', () => {
     ['..dots.md', 'docs/..dots.md'],
     ['more.md', 'more/more.md'],
     ['.', 'docs'],
+    [`~/${relative(homedir(), at('docs'))}`, 'docs'],
   ])('finds %s', async (path, real) => expect(await allowedPath(allowed, path)).toBe(at(real)));
 
-  it.each(['../docs-private/docs-private.md', at('docs-private'), 'out/docs-private.md', '..', 'absent.md'])(
+  it.each(['../docs-private/docs-private.md', at('docs-private'), 'out/docs-private.md', '..', '~/', 'absent.md'])(
     'says the same of %s as of anything that is missing',
     (path) => expect(allowedPath(allowed, path)).rejects.toThrow(`There is no ${path} in the folders that "folders"`),
   );

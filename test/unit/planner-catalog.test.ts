@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../src/catalog/load-capsules.js';
-import { readPrompt } from '../../src/planner/extract/read-prompt.js';
+import { CapsuleChooser } from '../../src/planner/choose-capsule.js';
+import { notToRecall, readPrompt } from '../../src/planner/extract/read-prompt.js';
 import { CapsuleRanker } from '../../src/planner/rank-capsules.js';
 
 describe('a new user, with only the built-in capsules', () => {
@@ -37,5 +38,65 @@ describe('a new user, with only the built-in capsules', () => {
   ])('says where to host with %j: %s', (prompt, target) => {
     const { capsule } = entries.find(({ id }) => id === 'website_build_v1');
     expect(readPrompt(prompt, capsule).answers.hosting_target).toBe(target);
+  });
+
+  it('is offered what works as a first message', () => {
+    const { candidates } = ranker.rank('hi, what can you do?', offered);
+    const { options, help } = new CapsuleChooser(undefined).question(candidates, offered);
+    expect(options.slice(0, 5).map(({ label }) => label)).toEqual([
+      'Diagram',
+      'Employee onboarding',
+      'Marketing campaign',
+      'Research report',
+      'Website',
+    ]);
+    expect(help).toContain('"Draw a diagram where');
+    const findings = offered.filter(({ id }) => id === 'repo_findings_v1');
+    expect(new CapsuleChooser(undefined).question(findings, offered).help).toBe(help);
+  });
+
+  describe('after an audit', () => {
+    const inSession = entries.filter(({ capsule }) => [undefined, 'audited_repo_path'].includes(capsule.follows));
+    const reading = (prompt) => {
+      const { capsule } = ranker.rank(prompt, inSession).chosen ?? {};
+      const { repo_path, audited_repo_path } = capsule ? readPrompt(prompt, capsule).answers : {};
+      const isAsked = capsule && notToRecall(prompt, capsule).length > 0;
+      return [capsule?.id, repo_path ?? audited_repo_path ?? (isAsked ? 'asked' : 'remembered')];
+    };
+
+    it.each([
+      ['Audit the repository shop', 'repo_audit_v1', 'shop'],
+      ['please audit shop', 'repo_audit_v1', 'shop'],
+      ['audit the shop repo for secrets', 'repo_audit_v1', 'shop'],
+      ['Scan the repo "billing-api" thoroughly.', 'repo_audit_v1', 'billing-api'],
+      ['run a security scan on team/shop', 'repo_audit_v1', 'team/shop'],
+      ['audit ~/code/shop', 'repo_audit_v1', '~/code/shop'],
+      ['Audit the repositories shop and billing', 'repo_audit_v1', 'asked'],
+      ['audit /srv/a and /srv/b', 'repo_audit_v1', 'asked'],
+      ['Scan my repo for secrets and risky code', 'repo_audit_v1', 'remembered'],
+      ['audit the repo thoroughly', 'repo_audit_v1', 'remembered'],
+      ['Check the code and its dependencies for security problems', 'repo_audit_v1', 'remembered'],
+      ['draw the architecture of shop', 'diagram_v1', 'shop'],
+      ['draw the imports of ~/shop', 'diagram_v1', '~/shop'],
+      ['audit the repository deploy', 'repo_audit_v1', 'deploy'],
+      ['check our dependencies for known CVEs', 'repo_audit_v1', 'remembered'],
+      ['whats left to fix from the audit', 'repo_findings_v1', 'remembered'],
+      ['audit findings', 'repo_findings_v1', 'remembered'],
+      ['show the findings in detail', 'repo_findings_v1', 'remembered'],
+      ['give me a fix prompt for Cursor', 'repo_fix_prompt_v1', 'remembered'],
+      ['draw the architecture of the shop service', 'diagram_v1', 'shop'],
+      ['draw the architecture', 'diagram_v1', 'remembered'],
+      ['draw a diagram of the login flow', 'diagram_v1', 'remembered'],
+      ['What did the audit of shop find?', 'repo_findings_v1', 'shop'],
+      ['what keeps coming back in shop?', 'repo_recurring_v1', 'shop'],
+      ['Roast my repo', 'repo_recurring_v1', 'remembered'],
+      ['give me a fix prompt for shop', 'repo_fix_prompt_v1', 'shop'],
+      ['give me a fix prompt for the secrets', 'repo_fix_prompt_v1', 'remembered'],
+      ['how do I fix these?', 'repo_fix_prompt_v1', 'remembered'],
+      ['Apply this change plan to shop:\n# Move the repo layer', 'change_plan_v1', 'shop'],
+      ['scan it again', 'repo_rescan_v1', 'remembered'],
+      ['rescan billing', 'repo_rescan_v1', 'billing'],
+      ['could you be gentler please', 'repo_tone_v1', 'remembered'],
+    ])('%j goes to %s, and its repository is %s', (prompt, ...expected) => expect(reading(prompt)).toEqual(expected));
   });
 });

@@ -72,6 +72,7 @@ const Question = closed({
     whole: z.boolean().optional(),
     after: z.string().optional(),
     pattern: z.string().optional(),
+    name_after: z.array(z.string().min(1)).max(20).optional(),
   }).optional(),
 });
 

@@ -8,13 +8,14 @@ import { ADDRESS, EMAIL, without } from '../language/values.js';
 import { namedOptions } from './choices.js';
 import { cuedNames } from './names.js';
 import { PromptText, type Mention } from './prompt-text.js';
+import { subjectsIn } from './subjects.js';
 import { namedSwitches } from './switches.js';
 import { typedValues } from './typed-values.js';
 
 type Finder = (prompt: PromptText, open: readonly Question[], all: readonly Question[]) => Iterable<[Question, Json]>;
 
 /** The surest first: each takes its part of the prompt away from those after it. */
-const FINDERS: Finder[] = [byPattern, typedValues, cuedNames, namedOptions, namedSwitches];
+const FINDERS: Finder[] = [byForm, typedValues, cuedNames, namedOptions, namedSwitches];
 const MOST_QUESTIONS = 100;
 
 /** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
@@ -34,6 +35,14 @@ export function extractAnswers(text: string, questions: readonly Question[], abo
   return answers;
 }
 
+/** The ids of the remembered questions for which the prompt has a value of its own, even several or one that it rules out. */
+export function spokenOf(text: string, questions: readonly Question[], about: string): string[] {
+  const remembered = questions.slice(0, MOST_QUESTIONS).filter(({ remember, extract }) => remember && extract);
+  if (remembered.length === 0) return [];
+  const prompt = new PromptText(text, vocabularyOf(about, questions));
+  return metered(() => remembered.filter((question) => candidatesFor(question, prompt).length > 0).map(({ id }) => id));
+}
+
 /** As it was typed, however long: the finders see only a prompt's opening. */
 function restAfter(opening: string, text: string): string | undefined {
   const found = metered(() => firstMatch(`^(${opening})`, text));
@@ -45,29 +54,39 @@ function vocabularyOf(about: string, questions: readonly Question[]): Set<string
     const choices = Array.isArray(options)
       ? optionsOf({ options }).flatMap(({ value, label }) => [String(value), label])
       : [];
-    return [id, title, ...(extract?.cues ?? []), ...choices];
+    return [id, title, ...(extract?.cues ?? []), ...(extract?.name_after ?? []), ...choices];
   });
   return new Set(wordsOf([about, ...labels].join(' ').toLowerCase()).map(termOf));
 }
 
-function* byPattern(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+function* byForm(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
   for (const question of questions) {
-    const { type, extract: { pattern } = {} } = question;
-    if (!pattern) continue;
-    const found: Mention[] = [];
-    // A host's pattern must not find the host in somebody's address.
-    const wantsAddresses = type === 'email' || type === 'url' || /@|:\/\//.test(pattern);
-    let rest = wantsAddresses ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
-    for (let tries = 0, value; tries < 20 && (value = firstMatch(pattern, rest)); tries++) {
-      const start = rest.indexOf(value);
-      const match = { start, end: start + value.length, value };
-      rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(match.end);
-      const isPartOfMore = /^[-_.+]?[\p{L}\p{N}]/u.test(prompt.after(match, 2));
-      if (prompt.isFree(match) && !isPartOfMore && !prompt.isRuledOut(match)) found.push(match);
-    }
+    const found = candidatesFor(question, prompt).filter((match) => !prompt.isRuledOut(match));
     const values = [...new Set(found.map(({ value }) => value))];
-    if (values.length === 0 || (type !== 'list' && values.length > 1)) continue;
+    if (values.length === 0 || (question.type !== 'list' && values.length > 1)) continue;
     for (const match of found) prompt.use(match);
-    yield [question, type === 'list' ? values : (values[0] ?? null)];
+    yield [question, question.type === 'list' ? values : (values[0] ?? null)];
   }
+}
+
+/** What its pattern finds, or failing that the bare names. */
+function candidatesFor(question: Question, prompt: PromptText): Mention[] {
+  const matches = matchesOf(question, prompt);
+  return matches.length > 0 ? matches : subjectsIn(prompt, question);
+}
+
+function matchesOf({ type, extract: { pattern } = {} }: Question, prompt: PromptText): Mention[] {
+  if (!pattern) return [];
+  const found: Mention[] = [];
+  // A host's pattern must not find the host in somebody's address.
+  const wantsAddresses = type === 'email' || type === 'url' || /@|:\/\//.test(pattern);
+  let rest = wantsAddresses ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
+  for (let tries = 0, value; tries < 20 && (value = firstMatch(pattern, rest)); tries++) {
+    const start = rest.indexOf(value);
+    const match = { start, end: start + value.length, value };
+    rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(match.end);
+    const isPartOfMore = /^[-_.+]?[\p{L}\p{N}]/u.test(prompt.after(match, 2));
+    if (prompt.isFree(match) && !isPartOfMore) found.push(match);
+  }
+  return found;
 }

@@ -43,7 +43,8 @@ export function* cuedNames(
 ): Generator<[Question, Json]> {
   const open = new Set(
     questions.filter(
-      ({ type, extract }) => (type === 'text' || type === 'long_text' || type === 'list') && !extract?.pattern,
+      ({ type, extract }) =>
+        (type === 'text' || type === 'long_text' || type === 'list') && !(extract?.pattern ?? extract?.name_after),
     ),
   );
   for (const search of SEARCHES) {

@@ -4,7 +4,7 @@ import { ExpressionError } from '../../domain/expressions/meter.js';
 import type { JsonObject } from '../../domain/json.js';
 import { termOf } from '../language/terms.js';
 import { namesOf } from './cues.js';
-import { extractAnswers } from './extract-answers.js';
+import { extractAnswers, spokenOf } from './extract-answers.js';
 import { PromptText } from './prompt-text.js';
 
 /** What a prompt says about a capsule. */
@@ -35,12 +35,11 @@ export function readPrompt(text: string, capsule: Capsule): Stated {
 
   const without = ruledOut(capsule.modules).flatMap(({ id, optional }) => (optional ? [id] : []));
   const skipped = ruledOut(questions).filter(({ required, type }) => !required && type !== 'boolean');
-  const about = [capsule.title, ...capsule.keywords, ...capsule.modules.map(({ title }) => title)].join(' ');
   try {
     return {
       answers: {
         ...Object.fromEntries(skipped.map(({ id }) => [id, null])),
-        ...extractAnswers(text, questions, about),
+        ...extractAnswers(text, questions, aboutOf(capsule)),
       },
       without,
     };
@@ -49,4 +48,19 @@ export function readPrompt(text: string, capsule: Capsule): Stated {
     if (error instanceof ExpressionError) return { answers: {}, without };
     throw error;
   }
+}
+
+/** The ids of the questions that nothing remembered may answer, because the prompt has its own word on them. */
+export function notToRecall(text: string, capsule: Capsule): string[] {
+  const questions = allQuestions(capsule);
+  try {
+    return spokenOf(text, questions, aboutOf(capsule));
+  } catch (error) {
+    if (error instanceof ExpressionError) return questions.flatMap(({ id, remember }) => (remember ? [id] : []));
+    throw error;
+  }
+}
+
+function aboutOf({ title, keywords, modules }: Capsule): string {
+  return [title, ...keywords, ...modules.map((module) => module.title)].join(' ');
 }

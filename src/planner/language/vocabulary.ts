@@ -147,3 +147,9 @@ export const COMMON_WORDS = new Set(
     things stuff way good fine ok okay sure yes monday tuesday wednesday thursday friday saturday sunday january february
     march april may june july august september october november december don doesn didn isn won dont everything`),
 );
+
+/** They say what kind of thing or which part of it is meant, and name none. */
+export const GENERIC_NOUNS = new Set(
+  words(`app application audit branch branches code commit commits components contents dependencies detail details file files
+    folder full general history issues order particular problems project scan service services short source structure system total`),
+);

@@ -1,0 +1,52 @@
+import type { Question } from '../../domain/capsule/schema.js';
+import { ACTION_WORDS, isCommon } from '../language/terms.js';
+import { GENERIC_NOUNS } from '../language/vocabulary.js';
+import type { Mention, PromptText, Span } from './prompt-text.js';
+
+const NAME = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}_./-]*[\p{L}\p{N}])?`;
+const LINK = /^:? +(?:(?:called|named) +)?(?:(?:the|my|our) +)?/i;
+const NAME_OR_QUOTATION = new RegExp(String.raw`^(["'\x60“‘]?)(${NAME})`, 'u');
+const NEXT_WORD = /^ +([\p{L}\p{N}]+)/u;
+const NEXT_ITEM = /^(?:, *|,? +(?:and|or|&) +)/i;
+/** Below the first line, and from an arrow on, is pasted matter. */
+const END_OF_REQUEST = /[\n>→]|$/;
+
+/** The one-word names that follow a phrase of `name_after`, such as shop in "audit shop" and "audit the shop repository". */
+export function subjectsIn(prompt: PromptText, { extract }: Question): Mention[] {
+  const end = prompt.text.search(END_OF_REQUEST);
+  const cues = (extract?.name_after ?? []).flatMap((cue) => prompt.find(cue, 'exact'));
+  return cues
+    .flatMap((cue) => {
+      const link = LINK.exec(prompt.after(cue))?.[0];
+      const first = link === undefined ? undefined : subjectAt(prompt, cue.end + link.length, cues);
+      const gap = first && NEXT_ITEM.exec(prompt.after(first))?.[0];
+      const second = first && gap ? subjectAt(prompt, first.end + gap.length, cues) : undefined;
+      // In "audit shop and list the worst" more follows the word, which is then a verb.
+      const isRival = second && !NEXT_WORD.test(prompt.after(second));
+      return first ? [first, ...(isRival ? [second] : [])] : [];
+    })
+    .filter((name) => name.end <= end);
+}
+
+function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Mention | undefined {
+  const [, quote, value] = NAME_OR_QUOTATION.exec(prompt.text.slice(at, at + 300)) ?? [];
+  if (!value) return undefined;
+  const start = at + (quote?.length ?? 0);
+  const name = { value, start, end: start + value.length };
+  if (!prompt.isFree(name) || /^(?:@|:\/\/)/.test(prompt.after(name))) return undefined;
+  if (quote) return /^["'`”’]/.test(prompt.after(name)) ? name : undefined;
+  const next = NEXT_WORD.exec(prompt.after(name))?.[1];
+  // "The login flow" names no login.
+  const standsAlone = !next || isFiller(next) || cues.some((cue) => cue.start === name.end + 1);
+  // With nothing to act on, "deploy" is no verb, and with no article it is no ordinary noun.
+  const isBareVerb = !next && ACTION_WORDS.has(value) && !/\b(?:the|my|our) +$/i.test(prompt.before(name));
+  const isName = isBareVerb && !cues.some((cue) => cue.start === start);
+  const isWord = !isName && /^\p{L}+$/u.test(value) && (prompt.isKnown(value) || isFiller(value));
+  return standsAlone && !isWord && /\p{L}/u.test(value) ? name : undefined;
+}
+
+/** General English, or an adverb such as "thoroughly". */
+function isFiller(word: string): boolean {
+  const lower = word.toLowerCase();
+  return isCommon(lower) || GENERIC_NOUNS.has(lower) || /(?:ful|ough|al|ent|ep|ef|per|te|ve)ly$/.test(lower);
+}
