@@ -2,7 +2,7 @@ import { Controller, Get, Param, Query } from '@nestjs/common';
 import type { JWK } from 'jose';
 import { z } from 'zod';
 import { closed } from '../domain/faults.js';
-import { JsonMap } from '../domain/json.js';
+import { JsonMap } from '../domain/json-shapes.js';
 import type { Principal } from '../domain/principal.js';
 import { Receipt } from '../domain/receipt.js';
 import { Refusal } from '../domain/refusal.js';

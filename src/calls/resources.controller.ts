@@ -1,7 +1,8 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { closed } from '../domain/faults.js';
-import { JsonMap, type JsonObject } from '../domain/json.js';
+import { JsonMap } from '../domain/json-shapes.js';
+import type { JsonObject } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Answers } from '../platform/http/answers.js';
 import { Actor, RequiresAnyRole } from '../platform/http/permissions.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { closed } from '../domain/faults.js';
-import { JsonMap, JsonValue } from '../domain/json.js';
+import { JsonMap, JsonValue } from '../domain/json-shapes.js';
 import { PLAN_STATUSES, STEP_STATUSES } from '../domain/run/states.js';
 import { Effect } from '../domain/tool.js';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { digestOf } from './digest.js';
-import { JsonMap } from './json.js';
+import { JsonMap } from './json-shapes.js';
 
 export const PlanEvent = z
   .object({

@@ -1,13 +1,8 @@
-import { z } from 'zod';
 import { LIMITS } from './limits.js';
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 export type Path = readonly (string | number)[];
-
-/** For values that a JSON or YAML parser produced, so that walking them again would only cost time. */
-export const JsonValue = z.unknown() as z.ZodType<Json, Json>;
-export const JsonMap = z.record(z.string(), JsonValue);
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,5 +1,3 @@
-import { z } from 'zod';
-
 /** Every `code` that the API can answer with, and its HTTP status. */
 export const REFUSAL_STATUS = {
   invalid_request: 400,
@@ -30,8 +28,10 @@ export const REFUSAL_STATUS = {
 
 export type RefusalCode = keyof typeof REFUSAL_STATUS;
 
-export const FieldError = z.object({ field: z.string(), message: z.string() });
-export type FieldError = z.infer<typeof FieldError>;
+export interface FieldError {
+  field: string;
+  message: string;
+}
 
 /** A request that is not carried out. Its message says what to do. */
 export class Refusal extends Error {

@@ -3,7 +3,7 @@ import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { durationSchema } from './duration.js';
 import { Budget } from './gate/budget.js';
-import { JsonMap } from './json.js';
+import { JsonMap } from './json-shapes.js';
 import { messageOf } from './refusal.js';
 import { ShortName } from './short-name.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { JsonMap } from './json.js';
+import { JsonMap } from './json-shapes.js';
 
 export const Effect = z.enum(['read', 'write', 'destructive']);
 export type Effect = z.infer<typeof Effect>;

@@ -3,7 +3,7 @@ import { Id, INLINE } from '../domain/capsule/schema.js';
 import { Constraints } from '../domain/draft.js';
 import { closed } from '../domain/faults.js';
 import { Budget } from '../domain/gate/budget.js';
-import { JsonMap } from '../domain/json.js';
+import { JsonMap } from '../domain/json-shapes.js';
 import { LIMITS } from '../domain/limits.js';
 import { ShortName } from '../domain/short-name.js';
 import { Reason } from '../platform/http/reason.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { DataSource } from 'typeorm';
 import { z } from 'zod';
-import { JsonValue } from '../domain/json.js';
+import { JsonValue } from '../domain/json-shapes.js';
 import { hasRole, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import type { Consultation } from '../model/model.js';

@@ -3,7 +3,7 @@ import { Origin, ToolSuggestion } from '../domain/draft.js';
 import { Budget, Spend } from '../domain/gate/budget.js';
 import { Verdict } from '../domain/gate/policy.js';
 import { Answer, OpenQuestion } from '../domain/intake/answers.js';
-import { JsonMap, JsonValue } from '../domain/json.js';
+import { JsonMap, JsonValue } from '../domain/json-shapes.js';
 import { Action, Manifest, ManifestStep, Notice } from '../domain/manifest/manifest.js';
 import { StepError } from '../domain/run/one-step.js';
 import { Progress } from '../domain/run/progress.js';

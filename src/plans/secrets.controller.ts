@@ -1,7 +1,8 @@
 import { Controller, Header, Param, Post } from '@nestjs/common';
 import { z } from 'zod';
 import { contains, isSecret } from '../domain/expressions/markers.js';
-import { JsonValue, type Json, type JsonObject } from '../domain/json.js';
+import { JsonValue } from '../domain/json-shapes.js';
+import type { Json, JsonObject } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { Answers } from '../platform/http/answers.js';

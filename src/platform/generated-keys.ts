@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { createOnce } from './host/data-dir.js';
 
-const GeneratedKeys = z.object({ admin_key: z.string(), secret_key: z.string() });
-export type GeneratedKeys = z.infer<typeof GeneratedKeys>;
+export interface GeneratedKeys {
+  admin_key: string;
+  secret_key: string;
+}
 
 export function newApiKey(): string {
   return `lg_${randomBytes(32).toString('base64url')}`;
@@ -15,7 +16,9 @@ export function readGeneratedKeys(dataDir: string): GeneratedKeys | undefined {
   const file = join(dataDir, 'keys.json');
   if (!existsSync(file)) return undefined;
   try {
-    return GeneratedKeys.parse(JSON.parse(readFileSync(file, 'utf8')));
+    const { admin_key, secret_key } = JSON.parse(readFileSync(file, 'utf8')) as Record<string, unknown>;
+    if (typeof admin_key !== 'string' || typeof secret_key !== 'string') throw new Error('a key is missing');
+    return { admin_key, secret_key };
   } catch (cause) {
     throw new Error(`${file} cannot be read. Restore it: without its secret_key, stored secrets are lost.`, { cause });
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { escapeMarkers } from '../domain/expressions/markers.js';
 import { closed } from '../domain/faults.js';
-import { JsonValue } from '../domain/json.js';
+import { JsonValue } from '../domain/json-shapes.js';
 import { hasRole, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { sealFields } from '../domain/run/mask.js';

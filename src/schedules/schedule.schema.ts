@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { closed } from '../domain/faults.js';
 import { Budget } from '../domain/gate/budget.js';
-import { JsonMap } from '../domain/json.js';
+import { JsonMap } from '../domain/json-shapes.js';
 import { PLAN_STATUSES } from '../domain/run/states.js';
 import { SCHEDULE_DEFINITION, SCHEDULE_FIELDS, ScheduleName } from '../domain/schedule.js';
 import { FIRING_OUTCOMES } from './schedule.rows.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { closed } from '../domain/faults.js';
 import { OpenQuestion } from '../domain/intake/answers.js';
-import { JsonMap } from '../domain/json.js';
+import { JsonMap } from '../domain/json-shapes.js';
 import { StepError } from '../domain/run/one-step.js';
 import { ShortName } from '../domain/short-name.js';
 import { Prompt } from '../intake/requests.js';

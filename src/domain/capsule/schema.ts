@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { durationMs, durationSchema, formatDuration } from '../duration.js';
 import type { SkeletonFile } from '../expressions/skeleton.js';
 import { closed } from '../faults.js';
-import { JsonMap, JsonValue } from '../json.js';
+import { JsonMap, JsonValue } from '../json-shapes.js';
 import { LIMITS } from '../limits.js';
 
 export const Id = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { QUESTION_TYPES } from '../capsule/schema.js';
-import { JsonValue } from '../json.js';
+import { JsonValue } from '../json-shapes.js';
 
 /** Strongest first. */
 export const ANSWER_SOURCES = ['user', 'prompt', 'session', 'tenant', 'memory', 'default'] as const;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ON_FAILURE } from '../capsule/schema.js';
 import type { Graph } from '../graph.js';
-import { JsonMap, JsonValue } from '../json.js';
+import { JsonMap, JsonValue } from '../json-shapes.js';
 import { Effect } from '../tool.js';
 
 export const MANIFEST_FORMAT = 1;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reveal } from '../expressions/late-values.js';
-import { JsonMap, JsonValue, textOf, type JsonObject } from '../json.js';
+import { JsonMap, JsonValue } from '../json-shapes.js';
+import { textOf, type JsonObject } from '../json.js';
 import { MASK, type Mask } from './mask.js';
 
 /** What a step asks of a person. It holds no secret. */

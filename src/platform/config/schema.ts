@@ -4,7 +4,7 @@ import { durationSchema } from '../../domain/duration.js';
 import { closed } from '../../domain/faults.js';
 import { Budget } from '../../domain/gate/budget.js';
 import { conditionOver, Policy } from '../../domain/gate/policy.js';
-import { JsonMap } from '../../domain/json.js';
+import { JsonMap } from '../../domain/json-shapes.js';
 import { SCHEDULE_DEFINITION, ScheduleName } from '../../domain/schedule.js';
 import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { durationSchema } from '../../domain/duration.js';
 import { closed } from '../../domain/faults.js';
 import { conditionOver } from '../../domain/gate/policy.js';
-import { JsonMap } from '../../domain/json.js';
+import { JsonMap } from '../../domain/json-shapes.js';
 import { Effect } from '../../domain/tool.js';
 import { BROWSER_SIGN_IN, PASTED_KEYS, TypeName, TYPES } from './pasted-keys.js';
 

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
-import { FieldError, messageOf, Refusal, REFUSAL_STATUS, type RefusalCode } from '../../domain/refusal.js';
+import { messageOf, Refusal, REFUSAL_STATUS, type RefusalCode } from '../../domain/refusal.js';
 import { UnknownKey } from '../cipher.js';
 import { isDatabaseAway } from '../database.js';
 import type { Logger } from '../log.js';
@@ -16,7 +16,7 @@ export const Problem = z
     status: z.number(),
     code: z.enum(Object.keys(REFUSAL_STATUS) as RefusalCode[]),
     detail: z.string(),
-    errors: z.array(FieldError).optional(),
+    errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
   })
   .meta({ id: 'Problem' });
 
