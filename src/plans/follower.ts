@@ -28,6 +28,8 @@ export interface Subscription extends Interest {
 
 /** The one reader of new events. NOTIFY only wakes it: what it reads comes from the table, and it polls as well. */
 export class Follower {
+  /** Of this process's subscriptions. */
+  readonly names: string[] = [];
   private readonly news = new EventEmitter().setMaxListeners(0);
   private readonly stopping = new AbortController();
   private listener?: pg.Client;
@@ -79,6 +81,7 @@ export class Follower {
   async subscribe(subscription: Subscription): Promise<void> {
     const cursors = new Cursors(this.database.manager, subscription);
     await cursors.register();
+    this.names.push(subscription.name);
     let catchUpAt = 0;
     this.news.on(ANY_PLAN, () => (catchUpAt = 0));
     const work = async (): Promise<void> => {
