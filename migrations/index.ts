@@ -10,6 +10,7 @@ import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
 import { Schedules1798426800000 } from './1798426800000-schedules.js';
 import { ForgeCreations1798441200000 } from './1798441200000-forge-creations.js';
 import { RepositoryAuditsAndChanges1798437600000 } from './1798437600000-repository-audits-and-changes.js';
+import { TraceParents1798513200000 } from './1798513200000-trace-parents.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -25,4 +26,5 @@ export const MIGRATIONS = [
   Schedules1798426800000,
   ForgeCreations1798441200000,
   RepositoryAuditsAndChanges1798437600000,
+  TraceParents1798513200000,
 ];

@@ -128,7 +128,7 @@ export class Analyzer {
       id: randomUUID(),
       tenant: actor.tenant,
       requester: actor.subject,
-      trace_id: traceIdOf(traceparent),
+      ...traceOf(traceparent),
       prompt: request.prompt,
       session_id: request.session_id ?? null,
       in_session: false,
@@ -155,6 +155,7 @@ export class Analyzer {
       created_at: now,
       updated_at: now,
       routed_at: null,
+      revised_at: null,
       approved_at: null,
       started_at: null,
       completed_at: null,
@@ -171,9 +172,7 @@ function maskOf(answers: JsonObject, capsules: readonly CatalogEntry[]): Mask {
 }
 
 /** W3C Trace Context says to ignore a header that is not valid. */
-function traceIdOf(traceparent = ''): string {
-  const id = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}/.exec(
-    traceparent.trim(),
-  )?.[1];
-  return id ?? randomBytes(16).toString('hex');
+function traceOf(header = ''): Pick<Drafting['plan'], 'trace_id' | 'traceparent'> {
+  const valid = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}/.exec(header.trim());
+  return { trace_id: valid?.[1] ?? randomBytes(16).toString('hex'), traceparent: valid?.[0] ?? null };
 }

@@ -26,6 +26,8 @@ export class PlanRow {
   @Column('boolean', { default: false }) in_session!: boolean;
   @Column('text', { nullable: true }) persona!: string | null;
   @Column('text') trace_id!: string;
+  /** The span that asked for it, and whether that trace is sampled, as W3C Trace Context writes them. */
+  @Column('text', { nullable: true }) traceparent!: string | null;
   @Column('text', { select: false }) prompt?: string;
   @Column('json', { select: false }) metadata?: JsonObject;
   @Column('text', { nullable: true }) idempotency_key!: string | null;
@@ -60,6 +62,8 @@ export class PlanRow {
   @Column('timestamptz') created_at!: Date;
   @Column('timestamptz') updated_at!: Date;
   @Column('timestamptz', { nullable: true }) routed_at!: Date | null;
+  /** When its latest revision was made, and so since when that waits for answers or for approval. */
+  @Column('timestamptz', { nullable: true }) revised_at!: Date | null;
   @Column('timestamptz', { nullable: true }) approved_at!: Date | null;
   @Column('timestamptz', { nullable: true }) started_at!: Date | null;
   @Column('timestamptz', { nullable: true }) completed_at!: Date | null;
