@@ -1,4 +1,5 @@
 import type { McpServer } from '@modelcontextprotocol/server';
+import type { ConnectionOptions } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { z } from 'zod';
 import type { AuditTrail } from './audit-trail.js';
@@ -23,7 +24,12 @@ export interface BuiltInContext {
   sessions?: SessionStore;
   trail?: AuditTrail;
   /** The Temporal that runs this service's plans. */
-  temporal?: { address: string; namespace: string; taskQueue: string };
+  temporal?: {
+    address: string;
+    namespace: string;
+    access: Pick<ConnectionOptions, 'apiKey' | 'tls' | 'metadata'>;
+    taskQueue: string;
+  };
 }
 
 /** An MCP server that ships with Launchgate. The core reaches its tools only through MCP. */

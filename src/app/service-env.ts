@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withoutTemporalSettings } from '../platform/temporal-access.js';
 import type { DevInfo } from './embedded/dev-stack.js';
 
 export function devInfoIn(dataDir: string): DevInfo | undefined {
@@ -11,7 +12,7 @@ export function devInfoIn(dataDir: string): DevInfo | undefined {
 export function serviceEnv(env: NodeJS.ProcessEnv, dataDir: string): NodeJS.ProcessEnv {
   const dev = devInfoIn(dataDir);
   return {
-    ...env,
+    ...(env.TEMPORAL_ADDRESS?.trim() ? env : withoutTemporalSettings(env)),
     DATABASE_URL: env.DATABASE_URL?.trim() || dev?.database_url,
     TEMPORAL_ADDRESS: env.TEMPORAL_ADDRESS?.trim() || dev?.temporal_address,
   };

@@ -1,11 +1,12 @@
 import { readGeneratedKeys } from './generated-keys.js';
+import { temporalAccessOf, type TemporalAccess } from './temporal-access.js';
 
 const SHORTEST_KEY = 16;
 
 /** What the environment says. The configuration file says the rest. */
 export interface Settings {
   databaseUrl: string;
-  temporal: { address: string; namespace: string; taskQueue: string; uiUrl?: string };
+  temporal: { address: string; namespace: string; access: TemporalAccess; taskQueue: string; uiUrl?: string };
   adminKey?: string;
   /** The first encrypts; all decrypt. */
   secretKeys: [current: string, ...old: string[]];
@@ -28,10 +29,14 @@ export function secretKeysOf(env: NodeJS.ProcessEnv, dataDir: string): Settings[
 }
 
 export function temporalSettingsOf(env: NodeJS.ProcessEnv): Settings['temporal'] {
+  const address =
+    env.TEMPORAL_ADDRESS?.trim() || missing('TEMPORAL_ADDRESS', "Temporal's host and port, such as localhost:7233");
+  if (/^(https?|grpcs?):\/\//i.test(address))
+    throw new Error('TEMPORAL_ADDRESS is a host and a port, with no scheme. For TLS, set TEMPORAL_TLS=true.');
   return {
-    address:
-      env.TEMPORAL_ADDRESS?.trim() || missing('TEMPORAL_ADDRESS', "Temporal's host and port, such as localhost:7233"),
-    namespace: env.TEMPORAL_NAMESPACE || 'default',
+    address,
+    namespace: env.TEMPORAL_NAMESPACE?.trim() || 'default',
+    access: temporalAccessOf(env),
     taskQueue: env.LAUNCHGATE_TASK_QUEUE || 'launchgate',
     uiUrl: env.TEMPORAL_UI_URL?.replace(/\/$/, '') || undefined,
   };

@@ -1,13 +1,20 @@
 import { Client, Connection, isGrpcServiceError } from '@temporalio/client';
 import { defineSearchAttributeKey, type SearchAttributePair } from '@temporalio/common';
+import { messageOf } from '../domain/refusal.js';
 import type { Logger } from './log.js';
 import { SEARCH_ATTRIBUTE_NAMES, SEARCH_ATTRIBUTES } from './search-attributes.js';
 import type { Settings } from './settings.js';
+import { connectionAdvice } from './temporal-access.js';
 
 const DEADLINE_MS = 5000;
 const KEYWORD = 2;
 /** gRPC's codes for "not yours to do", as on Temporal Cloud. */
 const NOT_ALLOWED = [7, 12];
+
+export function cannotConnect({ address, access }: Settings['temporal'], cause: unknown): Error {
+  const why = messageOf(cause).trim().replace(/\.$/, '');
+  return new Error(`Cannot connect to Temporal at ${address}: ${why}. ${connectionAdvice(access)}`, { cause });
+}
 
 /** A client that connects when first used, so that the API starts, and takes approvals, while Temporal is down. */
 export class Temporal {
@@ -21,6 +28,7 @@ export class Temporal {
   ) {
     this.connection = Connection.lazy({
       address: settings.address,
+      ...settings.access,
       connectTimeout: DEADLINE_MS,
       channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 },
       // Whatever fails is still owed, and the sweeper tries it again.
@@ -35,9 +43,13 @@ export class Temporal {
   }
 
   async isUp(): Promise<boolean> {
+    return (await this.whyDown()) === undefined;
+  }
+
+  whyDown(): Promise<string | undefined> {
     return this.briefly(() => this.connection.workflowService.getSystemInfo({})).then(
-      () => true,
-      () => false,
+      () => undefined,
+      (cause: unknown) => cannotConnect(this.settings, cause).message,
     );
   }
 

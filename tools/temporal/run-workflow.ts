@@ -5,21 +5,18 @@ import {
   NamespaceNotFoundError,
   WorkflowExecutionAlreadyStartedError,
   WorkflowFailedError,
-  type ConnectionOptions,
   type WorkflowHandle,
 } from '@temporalio/client';
 import { AnswerLost, NeverSent, reasonOf } from '../call-failures.js';
 import type { ToolCall } from '../tool-call.js';
-import type { TemporalSettings } from './settings.js';
+import type { Place } from './settings.js';
 
 const PROGRESS_MS = 5000;
 /** gRPC's codes for a request that was read and refused: invalid, not found, not allowed, not now, not signed in. */
 const REFUSED = [3, 5, 7, 9, 16];
 const EXHAUSTED = 8;
 
-export interface WorkflowCall extends Pick<TemporalSettings, 'api_key' | 'tls'> {
-  address: string;
-  namespace: string;
+export interface WorkflowCall extends Place {
   type: string;
   taskQueue: string;
   id: string;
@@ -28,8 +25,9 @@ export interface WorkflowCall extends Pick<TemporalSettings, 'api_key' | 'tls'> 
 
 /** Starts the workflow unless its id has been used, and waits for its end. It never signals, cancels or restarts one. */
 export async function runWorkflow(workflow: WorkflowCall, call: ToolCall): Promise<unknown> {
-  const connection = await Connection.connect(connectionOptions(workflow)).catch((error: unknown) => {
-    throw new NeverSent(`cannot connect to Temporal at ${workflow.address}: ${reasonOf(error)}`);
+  const { address, access } = workflow;
+  const connection = await Connection.connect({ address, ...access }).catch((error: unknown) => {
+    throw new NeverSent(`cannot connect to Temporal at ${address}: ${reasonOf(error)}`);
   });
   try {
     const client = new Client({ connection, namespace: workflow.namespace });
@@ -40,20 +38,6 @@ export async function runWorkflow(workflow: WorkflowCall, call: ToolCall): Promi
   } finally {
     await connection.close();
   }
-}
-
-function connectionOptions({ address, api_key, tls }: WorkflowCall): ConnectionOptions {
-  if (typeof tls !== 'object') return { address, apiKey: api_key, tls: tls ?? api_key !== undefined };
-  const { ca, cert, key, server_name } = tls;
-  return {
-    address,
-    apiKey: api_key,
-    tls: {
-      serverRootCACertificate: ca ? Buffer.from(ca) : undefined,
-      clientCertPair: cert && key ? { crt: Buffer.from(cert), key: Buffer.from(key) } : undefined,
-      serverNameOverride: server_name,
-    },
-  };
 }
 
 async function start(client: Client, { type, taskQueue, id, args }: WorkflowCall, call: ToolCall): Promise<void> {

@@ -42,9 +42,8 @@ function toolOf(name: string, tool: Declaration, own: OwnTemporal | undefined): 
     input: inputOf(tool.schema),
     output: WorkflowResult,
     async run(input, settings: TemporalSettings, call) {
-      const { api_key, tls } = settings;
       const id = `launchgate-${name}-${keyOf(call)}`;
-      const workflow = { ...placeOf(settings, own), api_key, tls, type, taskQueue, id, args: argumentsOf(tool, input) };
+      const workflow = { ...placeOf(settings, own), type, taskQueue, id, args: argumentsOf(tool, input) };
       const { runWorkflow } = await import('./run-workflow.js');
       return { workflow_id: id, result: (await runWorkflow(workflow, call)) ?? null };
     },

@@ -6,6 +6,7 @@ import { DECLARED, declaredTools } from '../declared-tool.js';
 export const OWN_WORKFLOWS = ['plan_lookup', 'project_launch', 'schedule_firing'];
 
 export type OwnTemporal = NonNullable<BuiltInContext['temporal']>;
+export type Place = Omit<OwnTemporal, 'taskQueue'>;
 
 const Name = z
   .string()
@@ -45,12 +46,27 @@ export const TemporalSettings = z.strictObject({
 });
 export type TemporalSettings = z.infer<typeof TemporalSettings>;
 
-/** Where the settings lead. What they leave out is as the service's own. */
+/** Where the settings lead. What they leave out is as the service's own, whose credentials go to no other address. */
 export function placeOf(
-  { address, namespace }: TemporalSettings,
+  { address, namespace, api_key: apiKey, tls }: TemporalSettings,
   own: OwnTemporal | undefined,
-): Omit<OwnTemporal, 'taskQueue'> {
-  if (address !== undefined) return { address, namespace: namespace ?? 'default' };
-  if (!own) throw new Error('This process has no Temporal of its own. Set "address" in the settings.');
-  return { address: own.address, namespace: namespace ?? own.namespace };
+): Place {
+  const usual: Place | undefined = address === undefined ? own : { address, namespace: 'default', access: {} };
+  if (!usual) throw new Error('This process has no Temporal of its own. Set "address" in the settings.');
+  const access = {
+    ...usual.access,
+    apiKey: apiKey ?? usual.access.apiKey,
+    tls: tls === undefined ? usual.access.tls || apiKey !== undefined : tlsOf(tls),
+  };
+  return { address: usual.address, namespace: namespace ?? usual.namespace, access };
+}
+
+function tlsOf(tls: NonNullable<TemporalSettings['tls']>): Place['access']['tls'] {
+  if (typeof tls === 'boolean') return tls;
+  const { ca, cert, key, server_name } = tls;
+  return {
+    serverRootCACertificate: ca ? Buffer.from(ca) : undefined,
+    clientCertPair: cert && key ? { crt: Buffer.from(cert), key: Buffer.from(key) } : undefined,
+    serverNameOverride: server_name,
+  };
 }

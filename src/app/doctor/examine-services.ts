@@ -41,7 +41,7 @@ export function examineKeys(env: NodeJS.ProcessEnv, dataDir: string): Finding[] 
   }
 }
 
-/** Temporal, and a worker for the main task queue, for each of `queues`, and for this data folder's. */
+/** Temporal, and a worker for the main task queue, for each of `queues`, and for the data folder that new plans would use. */
 export async function examineTemporal(
   env: NodeJS.ProcessEnv,
   queues: readonly string[],
@@ -49,11 +49,16 @@ export async function examineTemporal(
 ): Promise<Finding[]> {
   const { ok, warning, failed } = findingsOf('temporal');
   if (!env.TEMPORAL_ADDRESS) return [warning('TEMPORAL_ADDRESS is not set, and no dev runs here', NO_SERVICE)];
-  const temporal = new Temporal(temporalSettingsOf(env), SILENT);
+  let temporal: Temporal;
+  try {
+    temporal = new Temporal(temporalSettingsOf(env), SILENT);
+  } catch (error) {
+    return [failed(messageOf(error))];
+  }
   const { address, namespace, taskQueue } = temporal.settings;
   try {
-    if (!(await temporal.isUp()))
-      return [failed(`Temporal does not answer at ${address}`, 'Start it, or check TEMPORAL_ADDRESS.')];
+    const whyDown = await temporal.whyDown();
+    if (whyDown) return [failed(whyDown)];
     const workers = await Promise.all(
       [...new Set([taskQueue, ...queues, ...(hostQueue ? [hostQueue] : [])])].map((queue) =>
         examineQueue(temporal, queue, hostQueue),
@@ -61,7 +66,7 @@ export async function examineTemporal(
     );
     return [ok(`Temporal answers at ${address}, in the namespace "${namespace}"`), ...workers];
   } catch (error) {
-    const cure = 'Create the namespace, or check TEMPORAL_NAMESPACE.';
+    const cure = 'Create the namespace, or check TEMPORAL_NAMESPACE and that the credentials are for it.';
     return [failed(`the namespace "${namespace}" cannot be used: ${messageOf(error)}`, cure)];
   } finally {
     await temporal.stop();
@@ -79,8 +84,8 @@ async function examineQueue(temporal: Temporal, name: string, hostQueue?: string
   );
   if (length > 0) return ok(`the task queue "${name}" has ${counted(length, 'worker')}`);
   if (name === hostQueue) {
-    const message = `no worker has this data folder, so the steps of built-in servers that keep state here wait`;
-    return warning(message, 'Run `launchgate worker` with this --data-dir, or give those servers a "task_queue".');
+    const message = `no worker serves a data folder, so the steps of built-in servers that keep state in one wait`;
+    return warning(message, 'Run `launchgate worker` with no --task-queue, or give those servers a "task_queue".');
   }
   const flag = name === taskQueue ? '' : ` --task-queue ${name}`;
   return failed(`the task queue "${name}" has no worker, so its steps wait`, `Run \`launchgate worker${flag}\`.`);

@@ -10,6 +10,7 @@ import { tryLock } from '../../platform/host/lock.js';
 import { isPortFree, LOOPBACK } from '../../platform/host/ports.js';
 import { MissingRequirements, setUp } from '../../platform/host/set-up.js';
 import { stopOurServers } from '../../platform/host/stop-server.js';
+import { withoutTemporalSettings } from '../../platform/temporal-access.js';
 import { embeddedRequirements, EmbeddedServices, type ServiceAddresses } from './embedded-services.js';
 
 export interface DevOptions {
@@ -131,12 +132,10 @@ async function startService(options: DevOptions, services: EmbeddedServices): Pr
     configFile: options.configFile,
     dataDir: options.dataDir,
     env: {
-      ...options.env,
+      ...(options.env.TEMPORAL_ADDRESS ? options.env : withoutTemporalSettings(options.env)),
       DATABASE_URL: database_url,
       TEMPORAL_ADDRESS: temporal_address,
       TEMPORAL_UI_URL: temporal_ui_url ?? undefined,
-      // Our own Temporal has only the namespace `default`.
-      TEMPORAL_NAMESPACE: options.env.TEMPORAL_ADDRESS && options.env.TEMPORAL_NAMESPACE,
     },
   });
 }
