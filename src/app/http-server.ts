@@ -1,4 +1,5 @@
 import type { Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
@@ -12,8 +13,11 @@ import type { Logger } from '../platform/log.js';
 import { VERSION } from '../platform/package-root.js';
 import { within, type Stoppable } from '../platform/timers.js';
 import { consoleFiles } from './console-files.js';
+import { Drain } from './drain.js';
 
-const DRAIN_MS = 5000;
+/** How long an API that stops waits for the requests that it has taken. */
+const REQUESTS_MS = 30_000;
+const CONNECTIONS_MS = 1000;
 /** Longer than clients and load balancers keep an idle connection, so that none sends on one that we just closed. */
 const KEEP_ALIVE_MS = 125_000;
 
@@ -24,6 +28,10 @@ export interface HttpParts {
   guard: Guard;
   /** Those that the console may talk to, beside this service. */
   origins?: string[];
+  /** Ends the streams when the API stops, so that their clients resume at another. */
+  streams?: Stoppable;
+  /** How long it goes on answering after /readyz has turned 503, for load balancers to notice. */
+  shutdownDelayMs?: number;
   log: Logger;
 }
 
@@ -44,16 +52,17 @@ const plainHeaders: RequestHandler = (_, response, next) => {
 };
 
 export async function listen(
-  { controllers, services, guard, origins = [], log }: HttpParts,
+  { controllers, services, guard, origins = [], streams, shutdownDelayMs = 0, log }: HttpParts,
   host: string,
   port: number,
 ): Promise<Stoppable> {
-  const providers = services.map((service) => ({ provide: service.constructor, useValue: service }));
+  const drain = new Drain();
+  const providers = [...services, drain].map((service) => ({ provide: service.constructor, useValue: service }));
   const app = await NestFactory.create<NestExpressApplication>(
     { module: ApiModule, controllers, providers },
     { bodyParser: false, logger: false, abortOnError: false },
   );
-  app.disable('x-powered-by').set('etag', false).use(plainHeaders, consoleFiles(origins), jsonBody);
+  app.disable('x-powered-by').set('etag', false).use(drain.track, plainHeaders, consoleFiles(origins), jsonBody);
   app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
 
   SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, ABOUT), {
@@ -73,8 +82,14 @@ export async function listen(
   }
   return {
     stop: async () => {
+      drain.begin();
+      log.info({ shutdown_delay_ms: shutdownDelayMs }, 'api stopping; its open requests are finished first');
+      await sleep(shutdownDelayMs);
+      await streams?.stop();
+      // It listens until then, because a request to /mcp makes further ones to this very process.
+      await within(REQUESTS_MS, drain.untilIdle());
       const closed = app.close();
-      await within(DRAIN_MS, closed);
+      await within(CONNECTIONS_MS, closed);
       server.closeAllConnections();
       await closed;
     },

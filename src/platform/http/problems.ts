@@ -29,6 +29,13 @@ export class RateLimited extends Refusal {
   }
 }
 
+/** No fault, so it is not logged. */
+export class Stopping extends Refusal {
+  constructor() {
+    super('unavailable', 'This process is stopping. Ask another.');
+  }
+}
+
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Logger) {}
@@ -38,7 +45,8 @@ export class ProblemFilter implements ExceptionFilter {
     const response = host.switchToHttp().getResponse<Response>();
     const { code, message: detail, errors } = asRefusal(error, request);
     const status = REFUSAL_STATUS[code];
-    if (status >= 500) this.log.error({ err: error, method: request.method, path: request.path }, 'a request failed');
+    if (status >= 500 && !(error instanceof Stopping))
+      this.log.error({ err: error, method: request.method, path: request.path }, 'a request failed');
     const problem: z.infer<typeof Problem> = {
       type: 'about:blank',
       title: STATUS_CODES[status] ?? 'Error',
