@@ -1,0 +1,19 @@
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+
+const WORKER_HOSTS = `
+CREATE TABLE worker_hosts (
+  task_queue text PRIMARY KEY,
+  first_seen_at timestamptz NOT NULL,
+  last_seen_at timestamptz NOT NULL
+);
+`;
+
+export class WorkerHosts1798509600000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(WORKER_HOSTS);
+  }
+
+  down(): Promise<void> {
+    return Promise.reject(new Error('Migrations only go forward. Restore a backup to go back.'));
+  }
+}
