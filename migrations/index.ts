@@ -11,6 +11,7 @@ import { Schedules1798426800000 } from './1798426800000-schedules.js';
 import { ForgeCreations1798441200000 } from './1798441200000-forge-creations.js';
 import { RepositoryAuditsAndChanges1798437600000 } from './1798437600000-repository-audits-and-changes.js';
 import { TraceParents1798513200000 } from './1798513200000-trace-parents.js';
+import { QuickSteps1798498800000 } from './1798498800000-quick-steps.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -25,6 +26,7 @@ export const MIGRATIONS = [
   Diagrams1798434000000,
   Schedules1798426800000,
   ForgeCreations1798441200000,
+  QuickSteps1798498800000,
   RepositoryAuditsAndChanges1798437600000,
   TraceParents1798513200000,
 ];

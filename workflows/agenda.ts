@@ -1,4 +1,4 @@
-import type { DueStep } from '../src/domain/run/messages.js';
+import { onlyQuickStep, type DueStep } from '../src/domain/run/messages.js';
 
 /** The steps that a workflow knows to be due, and those that it has dispatched. It can always be rebuilt from the rows. */
 export class Agenda {
@@ -29,6 +29,13 @@ export class Agenda {
       taken.push(step);
     }
     return taken;
+  }
+
+  /** Whether all that there is to do is one quick step, which is due. */
+  isForQuickLane(now: number): boolean {
+    return (
+      this.size === 1 && this.nextAt() <= now && !!onlyQuickStep([...this.waiting.values()].map(({ step }) => step))
+    );
   }
 
   /** When the next waiting step is due; Infinity if none waits. */

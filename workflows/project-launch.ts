@@ -1,31 +1,18 @@
 import {
-  ActivityFailure,
   condition,
   continueAsNew,
   defineSignal,
-  proxyActivities,
   setCurrentDetails,
   setHandler,
-  TimeoutFailure,
   workflowInfo,
-  type ActivityOptions,
 } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.js';
 import { asMarkdownText } from '../src/domain/markdown.js';
-import { LOOK_AGAIN, type DueStep, type Report, type RunKey } from '../src/domain/run/messages.js';
+import { LOOK_AGAIN, type DueStep, type Report, type RunKey, type Survey } from '../src/domain/run/messages.js';
 import { Agenda } from './agenda.js';
+import { runStep, survey, takeQuickLane } from './run-activities.js';
 
 // Running workflows replay this code. Change what it asks of Temporal only behind `patched()`.
 
-/** A step's row makes an activity safe to run again, so Temporal may retry without limit. The step has its own timeout. */
-const ACTIVITY: ActivityOptions = {
-  startToCloseTimeout: '30 days',
-  heartbeatTimeout: '10 seconds',
-  retry: { initialInterval: '500 ms', maximumInterval: '3 seconds' },
-};
-
-/** A step that no worker of its task queue takes in this time gives up its place, and is dispatched again. */
-const WAIT_FOR_WORKER = '10 seconds';
 /** Temporal bounds a timer's length, and `not_before` may be any date. */
 const LONGEST_TIMER_MS = 365 * 86_400_000;
 
@@ -47,26 +34,29 @@ export async function project_launch(run: RunKey): Promise<string> {
   let latest: Report | undefined;
   setHandler(defineSignal(LOOK_AGAIN), () => void (mustLook = true));
 
-  const dispatch = ({ id, title, task_queue: taskQueue }: DueStep): void => {
-    const options = { ...ACTIVITY, summary: asMarkdownText(title) };
-    proxyActivities<Activities>(
-      taskQueue ? { ...options, taskQueue, scheduleToStartTimeout: WAIT_FOR_WORKER } : options,
-    )
-      .run_step(run, id, taskQueue)
-      .catch(async (error: unknown) => {
-        if (!taskQueue || !(error instanceof ActivityFailure && error.cause instanceof TimeoutFailure)) throw error;
-        const report = await proxyActivities<Activities>(options).note_no_worker(run, id);
-        // Its server's other steps were put off with it.
-        agenda.forgetWaiting();
-        mustLook = true;
-        return report;
-      })
+  const dispatch = (step: DueStep): void => {
+    const onNoWorker = (): void => {
+      // Its server's other steps were put off with it.
+      agenda.forgetWaiting();
+      mustLook = true;
+    };
+    runStep(run, step, onNoWorker)
       .then((report) => {
-        agenda.inFlight.delete(id);
+        agenda.inFlight.delete(step.id);
         agenda.add(report.due, Date.now());
         reports.push(report);
       })
       .catch((error: unknown) => (failure = { error }));
+  };
+
+  const look = async (read: () => Promise<Survey>): Promise<void> => {
+    mustLook = false;
+    // What finishes during the survey adds to the agenda, and must not be forgotten with it.
+    agenda.forgetWaiting();
+    const found = await read();
+    agenda.add(found.due, Date.now());
+    [latest, hasMore, parallel] = [found, found.look_again, found.parallel_steps];
+    deadline = Date.now() + (found.deadline_in_ms ?? Infinity);
   };
 
   for (;;) {
@@ -81,21 +71,18 @@ export async function project_launch(run: RunKey): Promise<string> {
     if (agenda.inFlight.size === 0) {
       if (latest?.is_over) return latest.status;
       if (historyLength > HISTORY.cutWhenIdle) return continueAsNew<typeof project_launch>(run);
+      if (mustLook || agenda.isForQuickLane(Date.now())) {
+        await look(() => takeQuickLane(run));
+        // What the lane leaves goes to ordinary activities, so Temporal hears from the workflow between any two lanes.
+        for (const step of agenda.take(parallel, Date.now())) dispatch(step);
+        continue;
+      }
     }
 
     if (!isDraining) for (const step of agenda.take(parallel, Date.now())) dispatch(step);
     const hasRoom = !isDraining && agenda.inFlight.size < parallel;
     if (!isDraining && (mustLook || (hasMore && hasRoom) || deadline <= Date.now())) {
-      mustLook = false;
-      // What finishes during the survey adds to the agenda, and must not be forgotten with it.
-      agenda.forgetWaiting();
-      const survey = await proxyActivities<Activities>({ ...ACTIVITY, summary: 'Read what is due' }).survey(
-        run,
-        agenda.inFlight.size,
-      );
-      agenda.add(survey.due, Date.now());
-      [latest, hasMore, parallel] = [survey, survey.look_again, survey.parallel_steps];
-      deadline = Date.now() + (survey.deadline_in_ms ?? Infinity);
+      await look(() => survey(run, agenda.inFlight.size));
       continue;
     }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   NativeConnection,
   Runtime,
@@ -5,6 +6,7 @@ import {
   type Logger as TemporalLogger,
   type LogLevel,
   type LogMetadata,
+  type WorkerOptions,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
 import { createLookupActivities } from '../../activities/lookups.js';
@@ -15,6 +17,7 @@ import { ToolCaller } from '../calls/tool-caller.js';
 import { messageOf } from '../domain/refusal.js';
 import type { Logger } from '../platform/log.js';
 import { within } from '../platform/timers.js';
+import { QuickLane, type OwnQueue } from '../runs/quick-lane.js';
 import { Surveyor } from '../runs/surveyor.js';
 import type { Core } from './core.js';
 import type { Teardown } from './teardown.js';
@@ -22,6 +25,18 @@ import { WORKFLOW_BUNDLE } from './workflow-bundle.js';
 
 /** Once the calls are recorded, Temporal's hearing of it is only a courtesy. */
 const FAREWELL_MS = 5000;
+
+export const WORKER_TUNING = {
+  maxCachedWorkflows: 200,
+  // A run in the quick lane holds one of each.
+  maxConcurrentWorkflowTaskExecutions: 200,
+  maxConcurrentLocalActivityExecutions: 200,
+  // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
+  maxConcurrentActivityTaskExecutions: 1000,
+  maxHeartbeatThrottleInterval: '2 seconds',
+  stickyQueueScheduleToStartTimeout: '3 seconds',
+  shutdownGraceTime: '30 days',
+} as const satisfies Partial<WorkerOptions>;
 
 /** Polls each of `queues`. Workflows run only on the one that the settings name. */
 export async function startWorker(
@@ -46,42 +61,50 @@ export async function startWorker(
     });
   });
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
+  const surveyor = new Surveyor(plans, config);
+  let own: Promise<string> | undefined;
+  const ownQueue: OwnQueue = async () =>
+    steps.isStopping ? undefined : (own ??= poll(`${workflowQueue}-worker-${randomUUID()}`));
   const activities = {
-    ...createActivities(steps, new Surveyor(plans, config)),
+    ...createActivities(steps, surveyor, new QuickLane(steps, surveyor, ownQueue)),
     ...createLookupActivities(relay, new ToolCaller(registry)),
     ...createScheduleActivities(plans.database),
   };
-  const createWorker = (taskQueue: string): Promise<Worker> =>
-    Worker.create({
+  const polling = new Map<Worker, Promise<void>>();
+  const poll = async (taskQueue: string): Promise<string> => {
+    const workflowBundle = taskQueue === workflowQueue ? { codePath: WORKFLOW_BUNDLE } : undefined;
+    const worker = await Worker.create({
+      ...WORKER_TUNING,
       connection,
       namespace,
       taskQueue,
-      workflowBundle: taskQueue === workflowQueue ? { codePath: WORKFLOW_BUNDLE } : undefined,
+      workflowBundle,
       activities,
-      maxCachedWorkflows: 200,
-      // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
-      maxConcurrentActivityTaskExecutions: 1000,
-      maxHeartbeatThrottleInterval: '2 seconds',
-      stickyQueueScheduleToStartTimeout: '3 seconds',
-      shutdownGraceTime: '30 days',
     });
-  const workers = await Promise.all([...new Set(queues)].map(createWorker));
-  const running = Promise.all(workers.map((worker) => worker.run())).catch((error: unknown) => {
-    log.fatal({ err: error }, 'the worker has failed');
-    process.exitCode = 1;
-    process.kill(process.pid, 'SIGTERM');
-  });
+    polling.set(
+      worker,
+      worker.run().catch((error: unknown) => {
+        log.fatal({ err: error }, 'the worker has failed');
+        process.exitCode = 1;
+        process.kill(process.pid, 'SIGTERM');
+      }),
+    );
+    return taskQueue;
+  };
   teardown.add({
     stop: async () => {
       log.info('worker stopping; its calls in flight are finished first');
-      for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
-      await steps.stop();
+      const recorded = steps.stop();
+      await own?.catch(() => undefined);
+      for (const worker of polling.keys()) if (worker.getState() === 'RUNNING') worker.shutdown();
+      await recorded;
       await within(
         FAREWELL_MS,
-        running.then(() => connection.close()),
+        Promise.all(polling.values()).then(() => connection.close()),
       );
     },
   });
+  await Promise.all([...new Set(queues)].map(poll));
   log.info({ task_queues: queues }, 'worker ready');
 }
 

@@ -43,6 +43,10 @@ export class StepRunner {
     this.sender = new CallSender(plans, book, this.stopping.signal, log);
   }
 
+  get isStopping(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
   /** Does the next thing that the step needs, if that belongs on `queue`, the task queue that it came by. */
   run(key: StepKey, queue?: string): Promise<Report> {
     return this.takeTurn(key, (situation) => {
@@ -73,8 +77,7 @@ export class StepRunner {
   private takeTurn(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
     const name = JSON.stringify([key.plan_id, key.run, key.id]);
     // The step stays as it is, for another worker.
-    if (this.stopping.signal.aborted && !this.turns.has(name))
-      return Promise.reject(new Error('this worker is stopping'));
+    if (this.isStopping && !this.turns.has(name)) return Promise.reject(new Error('this worker is stopping'));
     const turn =
       this.turns.get(name) ??
       this.ifDue(key, work)

@@ -8,7 +8,7 @@ import type { PlanRow, RunRow, TaskRow } from './tables/index.js';
 const LONGEST_TITLE = 90;
 
 /** What a workflow must know of a step to dispatch it. */
-export type Due = Pick<TaskRow, 'id' | 'title' | 'not_before' | 'task_queue'>;
+export type Due = Pick<TaskRow, 'id' | 'title' | 'not_before' | 'task_queue' | 'is_quick'>;
 
 export function dueStep(task: Due, now: Date): DueStep {
   const { id, title, task_queue } = task;
@@ -17,6 +17,7 @@ export function dueStep(task: Due, now: Date): DueStep {
     title: clipped(title, LONGEST_TITLE),
     wait_ms: waitOf(task, now) || undefined,
     task_queue: task_queue ?? undefined,
+    is_quick: (task.is_quick && !task_queue) || undefined,
   };
 }
 

@@ -172,8 +172,8 @@ export class RunLedger {
     const ready = await change.sql.query<Due[]>(
       `WITH freed AS (
          UPDATE project_plan_tasks SET state = 'ready' WHERE plan_id = $1 AND run = $2 AND id = ANY ($3) AND state = 'blocked'
-         RETURNING id, title, not_before, task_queue, position)
-       SELECT id, title, not_before, task_queue FROM freed ORDER BY position`,
+         RETURNING id, title, not_before, task_queue, is_quick, position)
+       SELECT id, title, not_before, task_queue, is_quick FROM freed ORDER BY position`,
       [change.plan.id, run.number, steps],
     );
     this.count('blocked', 'ready', ready.length);

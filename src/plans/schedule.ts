@@ -1,5 +1,6 @@
 import { contract, reversed } from '../domain/graph.js';
 import { graphOf, nameOf, type ManifestStep, type Schedule } from '../domain/manifest/manifest.js';
+import { QUICK_TIMEOUT_MS } from '../domain/run/messages.js';
 import { NO_TRIES } from '../domain/run/one-step.js';
 import { insertRows } from '../platform/rows.js';
 import type { PlanChange } from './plan-change.js';
@@ -22,7 +23,8 @@ export function newTask(
     tool,
     group,
     task_queue,
-  }: Pick<ManifestStep, 'id' | 'module' | 'title' | 'tool' | 'group' | 'task_queue'>,
+    timeout_ms = Infinity,
+  }: Pick<ManifestStep, 'id' | 'module' | 'title' | 'tool'> & Partial<ManifestStep>,
 ): TaskRow {
   return {
     ...part,
@@ -42,6 +44,7 @@ export function newTask(
     not_before: null,
     waits_for: null,
     task_queue: task_queue ?? null,
+    is_quick: timeout_ms <= QUICK_TIMEOUT_MS,
     reply: null,
     votes: null,
     call_hash: null,

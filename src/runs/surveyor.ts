@@ -35,7 +35,7 @@ export class Surveyor {
 
       const limit = inFlight + MOST_DUE;
       const active = await change.sql.query<Due[]>(
-        `SELECT id, title, not_before, task_queue FROM project_plan_tasks
+        `SELECT id, title, not_before, task_queue, is_quick FROM project_plan_tasks
          WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'running', 'asking', 'checking')
          ORDER BY greatest(not_before, $4), state = 'ready', position LIMIT $3`,
         [key.plan_id, key.run, limit + 1, change.now],

@@ -15,6 +15,18 @@ export interface DueStep {
   wait_ms?: number;
   /** Where it is not the workflow's own. */
   task_queue?: string;
+  /** It may take the quick lane. */
+  is_quick?: true;
+  /** The task queue of the one worker that is at it already. */
+  held_by?: string;
+}
+
+/** The longest `timeout` of a step that may take the quick lane. */
+export const QUICK_TIMEOUT_MS = 5000;
+
+/** The quick lane holds up all else of its run, so it takes a step only when there is no other. */
+export function onlyQuickStep([step, other]: Iterable<DueStep>): DueStep | undefined {
+  return step?.is_quick && !other ? step : undefined;
 }
 
 /** What an activity found or left behind. */

@@ -75,6 +75,8 @@ export class TaskRow extends PlanPart {
   @Column('text', { nullable: true }) waits_for!: Delay | null;
   /** Of the call that it makes next; null for the workflow's own. */
   @Column('text', { nullable: true }) task_queue!: string | null;
+  /** Its timeout is short enough for the quick lane. */
+  @Column('boolean', { default: false }) is_quick!: boolean;
   /** The last that it put to a person. */
   @Column('json', { nullable: true, select: false }) question?: StepQuestion | null;
   /** The answer to that, for the worker that holds the call. */
