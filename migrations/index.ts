@@ -12,6 +12,8 @@ import { ForgeCreations1798441200000 } from './1798441200000-forge-creations.js'
 import { RepositoryAuditsAndChanges1798437600000 } from './1798437600000-repository-audits-and-changes.js';
 import { TraceParents1798513200000 } from './1798513200000-trace-parents.js';
 import { QuickSteps1798498800000 } from './1798498800000-quick-steps.js';
+import { Restores1798520400000 } from './1798520400000-restores.js';
+import { RemovedPlans1798524000000 } from './1798524000000-removed-plans.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -29,4 +31,6 @@ export const MIGRATIONS = [
   QuickSteps1798498800000,
   RepositoryAuditsAndChanges1798437600000,
   TraceParents1798513200000,
+  Restores1798520400000,
+  RemovedPlans1798524000000,
 ];

@@ -2,6 +2,8 @@ import { ArtifactRow, FileRow } from './artifact.rows.js';
 import { CursorRow, FollowerRow } from './follower.rows.js';
 import { PlanRow } from './plan.row.js';
 import { EventRow, ReceiptRow, SecretRow } from './record.rows.js';
+import { RemovedPlanRow } from './removed-plan.row.js';
+import { IdentityRow, RestoreRow } from './restore.rows.js';
 import { AnswerRow, ModuleRow, RevisionRow, ToolBindingRow } from './revision.rows.js';
 import { RunRow, TaskRow, WaitRow } from './run.rows.js';
 import { SigningKeyRow } from './signing-key.row.js';
@@ -27,4 +29,7 @@ export const PLAN_TABLES = [
   SigningKeyRow,
   FollowerRow,
   CursorRow,
+  IdentityRow,
+  RestoreRow,
+  RemovedPlanRow,
 ];

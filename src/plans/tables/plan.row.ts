@@ -2,6 +2,7 @@ import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 import type { Budget, Spend } from '../../domain/gate/budget.js';
 import type { Approval } from '../../domain/gate/gate.js';
 import type { JsonObject } from '../../domain/json.js';
+import type { Hold } from '../../domain/run/hold.js';
 import type { PlanStatus } from '../../domain/run/states.js';
 
 // Columns are `json`, not `jsonb`: it keeps key order and NUL, so what is read is what was hashed.
@@ -13,6 +14,7 @@ import type { PlanStatus } from '../../domain/run/states.js';
 @Index('project_plans_by_session', ['tenant', 'session_id', 'created_at'], { where: 'session_id IS NOT NULL' })
 @Index('project_plans_by_trace', ['trace_id'])
 @Index('project_plans_expiring', ['expires_at'], { where: 'expires_at IS NOT NULL' })
+@Index('project_plans_held', ['tenant', 'id'], { where: 'hold IS NOT NULL' })
 @Index('project_plans_idempotency', ['tenant', 'requester', 'idempotency_key'], {
   unique: true,
   where: 'idempotency_key IS NOT NULL',
@@ -50,6 +52,10 @@ export class PlanRow {
   /** The latest run; 0 before the first. */
   @Column('integer') run!: number;
   @Column('json', { select: false }) outputs?: JsonObject;
+  /** Set after a restore, until an operator resumes it. */
+  @Column('json', { nullable: true }) hold?: Hold | null;
+  /** When an operator last said that nothing of it had run since a backup. */
+  @Column('timestamptz', { nullable: true }) cleared_at?: Date | null;
 
   /** What the request asked for. The ceiling is this narrowed by the tenant's budget of today. */
   @Column('json') budget!: Budget;
