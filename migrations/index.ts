@@ -14,6 +14,7 @@ import { TraceParents1798513200000 } from './1798513200000-trace-parents.js';
 import { QuickSteps1798498800000 } from './1798498800000-quick-steps.js';
 import { Restores1798520400000 } from './1798520400000-restores.js';
 import { RemovedPlans1798524000000 } from './1798524000000-removed-plans.js';
+import { WorkerHosts1798509600000 } from './1798509600000-worker-hosts.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -33,4 +34,5 @@ export const MIGRATIONS = [
   TraceParents1798513200000,
   Restores1798520400000,
   RemovedPlans1798524000000,
+  WorkerHosts1798509600000,
 ];

@@ -39,7 +39,7 @@ import type { Teardown } from './teardown.js';
 
 export async function startApi(
   core: Core,
-  { host, port }: { host: string; port: number },
+  { host, port, shutdownDelayMs }: { host: string; port: number; shutdownDelayMs?: number },
   teardown: Teardown,
 ): Promise<void> {
   const { settings, config, database, plans, registry, model, embeddings, memories, log } = core;
@@ -103,9 +103,19 @@ export async function startApi(
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
   const origins = signInOrigins(config.file.oidc);
   teardown.add(
-    await listen({ controllers: CONTROLLERS, services: [...services, ...scheduling], guard, origins, log }, host, port),
+    await listen(
+      {
+        controllers: CONTROLLERS,
+        services: [...services, ...scheduling],
+        guard,
+        origins,
+        streams: follower,
+        shutdownDelayMs,
+        log,
+      },
+      host,
+      port,
+    ),
   );
-  // Added again to be stopped before the server, which would otherwise wait for the open streams.
-  teardown.add(follower);
   log.info({ host, port }, 'api ready');
 }

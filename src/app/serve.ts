@@ -9,7 +9,7 @@ import { SCHEMA } from './schema.js';
 import { Teardown } from './teardown.js';
 
 export interface ServeOptions {
-  api?: { host: string; port: number };
+  api?: { host: string; port: number; shutdownDelayMs?: number };
   worker: boolean;
   /** What the worker polls, in place of the workflows' queue and its host's. */
   taskQueues?: string[];

@@ -14,8 +14,8 @@ import { createScheduleActivities } from '../../activities/schedules.js';
 import { StepBook } from '../calls/step-book.js';
 import { StepRunner } from '../calls/step-runner.js';
 import { ToolCaller } from '../calls/tool-caller.js';
-import { messageOf } from '../domain/refusal.js';
 import type { Logger } from '../platform/log.js';
+import { cannotConnect } from '../platform/temporal.js';
 import { within } from '../platform/timers.js';
 import { QuickLane, type OwnQueue } from '../runs/quick-lane.js';
 import { Surveyor } from '../runs/surveyor.js';
@@ -49,16 +49,14 @@ export async function startWorker(
 
   teardown.add(registry.serve(queues, log));
 
-  const { address, namespace, taskQueue: workflowQueue } = settings.temporal;
+  const { address, access, namespace, taskQueue: workflowQueue } = settings.temporal;
   Runtime.install({
     logger: forward(log),
     shutdownSignals: [],
     telemetryOptions: { logging: { filter: { core: 'ERROR' }, forward: {} } },
   });
-  const connection = await NativeConnection.connect({ address }).catch((cause: unknown) => {
-    throw new Error(`Cannot connect to Temporal at ${address}: ${messageOf(cause)}. Check TEMPORAL_ADDRESS.`, {
-      cause,
-    });
+  const connection = await NativeConnection.connect({ address, ...access }).catch((cause: unknown) => {
+    throw cannotConnect(settings.temporal, cause);
   });
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
   const surveyor = new Surveyor(plans, config);

@@ -3,14 +3,22 @@ import { Command, InvalidArgumentError } from 'commander';
 import type { ServeOptions } from '../app/serve.js';
 import { portOption, untilStopSignal, withServingOptions, type ServingFlags } from './serving.js';
 
+const LONGEST_DELAY_MS = 600_000;
+
+type ApiFlags = ServingFlags & { host: string; port: number; shutdownDelay: string };
+
 export function apiCommand(): Command {
   return withServingOptions(new Command('api'))
     .description('run the API, against DATABASE_URL and TEMPORAL_ADDRESS')
     .addOption(portOption())
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .action(({ host, port, ...flags }: ServingFlags & { host: string; port: number }) =>
-      run(flags, { api: { host, port }, worker: false }),
-    );
+    .option('--shutdown-delay <duration>', 'how long it still answers after a stop signal, with /readyz at 503', '0s')
+    .action(async ({ host, port, shutdownDelay, ...flags }: ApiFlags) => {
+      const shutdownDelayMs = (await import('../domain/duration.js')).durationMs(shutdownDelay);
+      if (!(shutdownDelayMs <= LONGEST_DELAY_MS))
+        throw new Error('--shutdown-delay takes a duration of at most 10m, such as 10s.');
+      await run(flags, { api: { host, port, shutdownDelayMs }, worker: false });
+    });
 }
 
 export function workerCommand(): Command {
