@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
 import type { DataSource } from 'typeorm';
 import { request } from 'undici';
-import type { Subscription } from '../plans/follower.js';
+import type { Subscription } from '../plans/deliveries.js';
 import type { Config } from '../platform/config/load-config.js';
 import type { WebhookConfig } from '../platform/config/webhook.js';
 import { VERSION } from '../platform/package-root.js';
@@ -13,7 +13,7 @@ export function webhookSubscriptions(database: DataSource, config: Config, publi
     Object.entries(webhooks).map(([name, webhook]): Subscription => {
       return {
         name: `webhook ${name} of ${tenant}`,
-        tenant,
+        tenants: [tenant],
         types: webhook.events.flatMap((type) => CAUSES[type]),
         handle: async (event, signal) => {
           const notification = await notificationOf(database.manager, event, { tenant, publicUrl });

@@ -6,7 +6,7 @@ import type { Basis, Outline } from '../domain/draft.js';
 import { own, textOf } from '../domain/json.js';
 import type { StepError } from '../domain/run/one-step.js';
 import { clipped, visible } from '../domain/wording.js';
-import type { Subscription } from '../plans/follower.js';
+import type { Subscription } from '../plans/deliveries.js';
 import { readRevision } from '../plans/revisions.js';
 import { PlanRow, RunRow } from '../plans/tables/index.js';
 import type { Memories } from './memories.js';

@@ -1,13 +1,24 @@
 import type { EntityManager } from 'typeorm';
+import type { PlanEvent } from '../domain/chain.js';
+import { eventOf } from './events.js';
 import { recordHorizon } from './horizon.js';
-import type { CursorRow } from './tables/index.js';
+import type { CursorRow, EventRow } from './tables/index.js';
 
 /** Which events a follower wants. Its place is kept under its name, which all processes share. */
 export interface Interest {
   name: string;
   /** Undefined for all tenants. */
-  tenant?: string;
-  types: readonly string[];
+  tenants?: readonly string[];
+  /** Undefined for all types. */
+  types?: readonly string[];
+}
+
+interface Move {
+  plan_id: string;
+  was: number;
+  seq: number;
+  failures: number;
+  waitMs: number;
 }
 
 /** One follower's place in each plan. Any number of processes may move the same cursors. */
@@ -27,7 +38,7 @@ export class Cursors {
 
   /** Puts the wanted events up to the record's horizon under their plans' cursors. */
   async catchUp(): Promise<void> {
-    const { name, tenant, types } = this.interest;
+    const { name, tenants, types } = this.interest;
     const horizon = await recordHorizon(this.sql);
     await this.sql.transaction(async (sql) => {
       const [follower] = await sql.query<{ read_until: Date }[]>(
@@ -35,12 +46,15 @@ export class Cursors {
         [name, horizon],
       );
       if (!follower) return;
+      // A cursor at rest skips the unwanted events since, so that their age does not count as lag.
       await sql.query(
-        `INSERT INTO project_plan_cursors (plan_id, tenant, follower, seq, last_seq, failures, due_at)
+        `INSERT INTO project_plan_cursors AS place (plan_id, tenant, follower, seq, last_seq, failures, due_at)
          SELECT plan_id, tenant, $1, min(seq) - 1, max(seq), 0, now() FROM project_plan_events
-         WHERE ($2::text IS NULL OR tenant = $2) AND at >= $3 AND at < $4 AND type = ANY ($5) GROUP BY plan_id, tenant
-         ON CONFLICT (plan_id, follower) DO UPDATE SET last_seq = excluded.last_seq`,
-        [name, tenant, follower.read_until, horizon, types],
+         WHERE ($2::text[] IS NULL OR tenant = ANY ($2)) AND at >= $3 AND at < $4 AND ($5::text[] IS NULL OR type = ANY ($5))
+         GROUP BY plan_id, tenant
+         ON CONFLICT (plan_id, follower) DO UPDATE SET last_seq = excluded.last_seq,
+           seq = CASE WHEN $5 IS NOT NULL AND place.seq >= place.last_seq THEN excluded.seq ELSE place.seq END`,
+        [name, tenants, follower.read_until, horizon, types],
       );
       await sql.query('UPDATE event_followers SET read_until = $2 WHERE name = $1', [name, horizon]);
     });
@@ -59,12 +73,42 @@ export class Cursors {
     return rows;
   }
 
-  /** Gives a cursor back. It changes nothing if another process has moved it meanwhile. */
-  async release(taken: CursorRow, next: { seq: number; failures: number; waitMs: number }): Promise<void> {
+  /** The wanted events behind these cursors, at most `most` of each plan, and each plan's in order. */
+  async read(taken: readonly CursorRow[], most: number): Promise<PlanEvent[]> {
+    const rows = await this.sql.query<EventRow[]>(
+      `SELECT event.* FROM unnest($1::uuid[], $2::int[], $3::int[]) AS place (plan_id, seq, last_seq), LATERAL (
+         SELECT * FROM project_plan_events
+         WHERE plan_id = place.plan_id AND seq > place.seq AND seq <= place.last_seq
+           AND ($4::text[] IS NULL OR type = ANY ($4))
+         ORDER BY seq LIMIT $5) event
+       ORDER BY event.plan_id, event.seq`,
+      [...columnsOf(taken, 'plan_id', 'seq', 'last_seq'), this.interest.types, most],
+    );
+    return rows.map(eventOf);
+  }
+
+  /** Gives cursors back. It changes none that another process has moved meanwhile. */
+  async release(moves: readonly Move[]): Promise<void> {
     await this.sql.query(
-      `UPDATE project_plan_cursors SET seq = $4, failures = $5, due_at = now() + $6 * interval '1 millisecond'
-       WHERE follower = $1 AND plan_id = $2 AND seq = $3`,
-      [taken.follower, taken.plan_id, taken.seq, next.seq, next.failures, next.waitMs],
+      `UPDATE project_plan_cursors place
+       SET seq = move.seq, failures = move.failures, due_at = now() + move.wait_ms * interval '1 millisecond'
+       FROM unnest($2::uuid[], $3::int[], $4::int[], $5::int[], $6::int[]) AS move (plan_id, was, seq, failures, wait_ms)
+       WHERE place.follower = $1 AND place.plan_id = move.plan_id AND place.seq = move.was`,
+      [this.interest.name, ...columnsOf(moves, 'plan_id', 'was', 'seq', 'failures', 'waitMs')],
     );
   }
+}
+
+/** Past the plan's last event among `handled`. With none there, nothing behind the cursor is wanted any more. */
+export function movePast({ plan_id, seq, last_seq }: CursorRow, handled: readonly PlanEvent[]): Move {
+  const last = handled.findLast((event) => event.plan_id === plan_id);
+  return { plan_id, was: seq, seq: last?.seq ?? last_seq, failures: 0, waitMs: 0 };
+}
+
+export function stay({ plan_id, seq, failures }: CursorRow, waitMs: number): Move {
+  return { plan_id, was: seq, seq, failures: failures + 1, waitMs };
+}
+
+function columnsOf<Row>(rows: readonly Row[], ...names: (keyof Row)[]): unknown[][] {
+  return names.map((name) => rows.map((row) => row[name]));
 }

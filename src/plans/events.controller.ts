@@ -53,7 +53,7 @@ export class EventsController {
     const planId = await this.plans.read(actor, id, (plan) => plan.id);
     if (wantsEventStream(request)) return this.stream(planId, after, progress, request, response);
     const from = positionIn(cursor, Seq) ?? after;
-    const events = await eventsAfter(this.plans.database.manager, planId, from, limit + 1, undefined, step_id);
+    const events = await eventsAfter(this.plans.database.manager, planId, from, limit + 1, step_id);
     response.json(pageOf(events, limit, ({ seq }) => seq));
   }
 

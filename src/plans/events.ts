@@ -13,15 +13,14 @@ export async function eventsAfter(
   planId: string,
   after: number,
   limit: number,
-  types?: readonly string[],
   stepId?: string,
 ): Promise<PlanEvent[]> {
   // Searched as text: Postgres refuses to read a field of JSON that holds a NUL anywhere, as a tool's message may.
   const rows = await sql.query<EventRow[]>(
-    `SELECT * FROM project_plan_events WHERE plan_id = $1 AND seq > $2 AND ($4::text[] IS NULL OR type = ANY ($4))
-       AND ($5::text IS NULL OR strpos(data::text, $5) > 0)
+    `SELECT * FROM project_plan_events WHERE plan_id = $1 AND seq > $2
+       AND ($4::text IS NULL OR strpos(data::text, $4) > 0)
      ORDER BY seq LIMIT $3`,
-    [planId, after, limit, types, stepId && `"step_id":${JSON.stringify(stepId)}`],
+    [planId, after, limit, stepId && `"step_id":${JSON.stringify(stepId)}`],
   );
   return rows.map(eventOf);
 }

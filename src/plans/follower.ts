@@ -2,12 +2,11 @@ import { EventEmitter, setMaxListeners } from 'node:events';
 import pg from 'pg';
 import type { DataSource } from 'typeorm';
 import type { PlanEvent } from '../domain/chain.js';
-import { messageOf } from '../domain/refusal.js';
 import type { Logger } from '../platform/log.js';
 import { repeat, within, type Stoppable } from '../platform/timers.js';
-import { Cursors, type Interest } from './cursors.js';
+import { Cursors } from './cursors.js';
+import { inBatches, oneByOne, type BatchSubscription, type Subscription } from './deliveries.js';
 import { eventsAfter } from './events.js';
-import type { CursorRow } from './tables/index.js';
 
 /** A trigger on project_plan_events notifies this channel with the plan's id. */
 export const CHANNEL = 'launchgate_events';
@@ -16,15 +15,6 @@ const BATCH = 500;
 
 const ANY_PLAN = Symbol('any plan');
 const SUBSCRIPTION_TICK_MS = 500;
-const PLANS_AT_ONCE = 16;
-const HANDLING_MS = 15_000;
-const LEASE_MS = 2 * HANDLING_MS;
-const LONGEST_BACKOFF_MS = 3_600_000;
-
-export interface Subscription extends Interest {
-  /** Rejects to get the event again later. It must end when `signal` says so. */
-  handle(event: PlanEvent, signal: AbortSignal): Promise<void>;
-}
 
 /** The one reader of new events. NOTIFY only wakes it: what it reads comes from the table, and it polls as well. */
 export class Follower {
@@ -78,10 +68,12 @@ export class Follower {
    * `follow` for many plans, with its place kept in the database. Each wanted event is handled at least
    * once, in order within its plan, by one of the processes that subscribe under this name.
    */
-  async subscribe(subscription: Subscription): Promise<void> {
+  async subscribe(subscription: Subscription | BatchSubscription): Promise<void> {
     const cursors = new Cursors(this.database.manager, subscription);
     await cursors.register();
     this.names.push(subscription.name);
+    const context = { cursors, stopping: this.stopping.signal, log: this.log };
+    const deliver = 'handle' in subscription ? oneByOne(subscription, context) : inBatches(subscription, context);
     let catchUpAt = 0;
     this.news.on(ANY_PLAN, () => (catchUpAt = 0));
     const work = async (): Promise<void> => {
@@ -90,34 +82,10 @@ export class Follower {
           catchUpAt = performance.now() + POLL_MS;
           await cursors.catchUp();
         }
-        const taken = await cursors.take(PLANS_AT_ONCE, LEASE_MS);
-        if (taken.length === 0) return;
-        await Promise.all(taken.map((cursor) => this.handleNext(subscription, cursors, cursor)));
+        if (!(await deliver())) return;
       }
     };
     this.loops.push(repeat(subscription.name, SUBSCRIPTION_TICK_MS, this.log, work));
-  }
-
-  private async handleNext(subscription: Subscription, cursors: Cursors, cursor: CursorRow): Promise<void> {
-    const { plan_id, seq, last_seq, failures } = cursor;
-    const [event] = await eventsAfter(this.database.manager, plan_id, seq, 1, subscription.types);
-    const handling = new AbortController();
-    const stop = (): void => handling.abort(new Error('Launchgate is stopping'));
-    const timer = setTimeout(() => handling.abort(new Error(`no answer within ${HANDLING_MS / 1000} s`)), HANDLING_MS);
-    this.stopping.signal.addEventListener('abort', stop);
-    let next = { seq: event?.seq ?? last_seq, failures: 0, waitMs: 0 };
-    try {
-      if (event) await subscription.handle(event, handling.signal);
-    } catch (error) {
-      const waitMs = Math.round(Math.min(1000 * 2 ** failures, LONGEST_BACKOFF_MS) * (1 - Math.random() / 5));
-      next = { seq, failures: failures + 1, waitMs };
-      const about = { plan_id, seq: event?.seq, failures: next.failures, wait_ms: waitMs, reason: messageOf(error) };
-      this.log.warn(about, `${subscription.name} failed; it will be tried again`);
-    } finally {
-      clearTimeout(timer);
-      this.stopping.signal.removeEventListener('abort', stop);
-    }
-    await cursors.release(cursor, next);
   }
 
   private async listen(): Promise<void> {
