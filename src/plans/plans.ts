@@ -18,7 +18,7 @@ export type Changer = Principal | `system:${string}`;
 const PlanId = z.guid();
 
 /** The owner of every project_plan* table. All writes go through `change`. */
-export class Plans extends EventEmitter<{ owed: [RunRow] }> {
+export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange] }> {
   private readonly queue = new KeyedQueue();
 
   constructor(
@@ -69,6 +69,7 @@ export class Plans extends EventEmitter<{ owed: [RunRow] }> {
       await change.write();
       return [value, change] as const;
     });
+    this.emit('committed', done);
     for (const run of done.woken) this.emit('owed', run);
     return result;
   }
