@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { EventSourceParserStream } from 'eventsource-parser/stream';
 
 const ANSWER_WITHIN_MS = 120_000;
 
@@ -48,6 +49,27 @@ export class Client {
   approve = ({ plan_id, digest }) => this.ok('POST', `/v1/projects/${plan_id}/approve`, { digest });
   read = ({ plan_id }) => this.ok('GET', `/v1/projects/${plan_id}`);
   events = ({ plan_id }) => this.all(`/v1/projects/${plan_id}/events`);
+
+  /**
+   * Opens the plan's event stream. `rest` then gives the plan's status when its run has ended or needs a person, with
+   * no polling interval in between.
+   */
+  async follow({ plan_id }, withinMs = ANSWER_WITHIN_MS) {
+    const response = await fetch(`${this.url}/v1/projects/${plan_id}/events`, {
+      headers: { authorization: `Bearer ${this.key}`, accept: 'text/event-stream' },
+      signal: AbortSignal.timeout(withinMs),
+    });
+    if (!response.ok) throw new Error(`the events of plan ${plan_id} answered ${response.status}`);
+    const messages = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+    const read = async () => {
+      for await (const { event, data } of messages) {
+        if (event === 'run.finished') return JSON.parse(data).data.status;
+        if (event === 'run.paused') return 'needs_attention';
+      }
+      throw new Error(`the events of plan ${plan_id} broke off`);
+    };
+    return { rest: read() };
+  }
 
   /** The plan once it has ended or needs a person. It asks the list, which does not grow with the plan. */
   async atRest(plan, withinMs = 120_000) {

@@ -24,16 +24,17 @@ export class Stack {
   temporal = new EmbeddedServer('temporal', () => startTemporal(this.folder));
   ledger = new LedgerLog(join(this.folder, 'ledger.jsonl'));
   workers = [];
+  peers = [];
 
-  /** `workerFlags` are for Node; `mcpServers` are configured beside the ledger. */
-  constructor({ workers = 2, workerFlags = [], mcpServers = {}, repositories = [], env = {} } = {}) {
-    this.options = { workers, workerFlags, mcpServers, repositories, env };
+  /** `workerFlags` are for Node; `mcpServers` are configured beside the ledger; other keys go into the configuration. */
+  constructor({ workers = 2, workerFlags = [], mcpServers = {}, env = {}, ...config } = {}) {
+    this.options = { workers, workerFlags, mcpServers, env, config };
     // Under root, Postgres and Temporal run as another user.
     chmodSync(this.folder, 0o755);
   }
 
   get services() {
-    return [this.api, ...this.workers, this.tools].filter(Boolean);
+    return [this.api, ...this.workers, this.tools, ...this.peers].filter(Boolean);
   }
 
   async start() {
@@ -52,8 +53,8 @@ export class Stack {
 
     const config = join(this.folder, 'launchgate.json');
     const ledger = { url: `http://127.0.0.1:${toolPort}/mcp`, headers: { 'x-caller': '${CALLER}' } };
-    const { mcpServers, repositories } = this.options;
-    writeFileSync(config, JSON.stringify({ mcpServers: { ledger, ...mcpServers }, repositories }));
+    const mcpServers = { ledger, ...this.options.mcpServers };
+    writeFileSync(config, JSON.stringify({ ...this.options.config, mcpServers }));
     const flags = ['--config', config, '--data-dir', join(this.folder, 'data')];
     const service = (name, args, ready) =>
       new NodeService(name, { args, ready, env: { ...env, CALLER: name }, logFile: join(this.folder, `${name}.log`) });
@@ -65,6 +66,14 @@ export class Stack {
     );
     this.client = new Client(`http://127.0.0.1:${apiPort}`, env.LAUNCHGATE_ADMIN_KEY);
     await Promise.all(this.services.map((each) => each.start()));
+  }
+
+  /** A Node program that is no part of the product, and ends with the stack. It prints `ready` when it is. */
+  async startPeer(name, args) {
+    const env = { PATH: process.env.PATH };
+    const peer = new NodeService(name, { args, env, ready: 'ready\n', logFile: join(this.folder, `${name}.log`) });
+    this.peers.push(peer);
+    await peer.start();
   }
 
   /** Deletes every workflow. Temporal must be down. */
