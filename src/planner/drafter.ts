@@ -48,7 +48,8 @@ export class Drafter {
     const tenant = this.config.tenant(plan.tenant);
     const earlier = plan.run > 0 ? await drafting.readHistory() : NO_HISTORY;
     const undoServers = earlier.effects.flatMap(({ undo }) => (undo ? [splitTool(undo.tool)[0]] : []));
-    const { basis, wizard, tools, routes } = await this.intake(capsule, drafting, edit, undoServers);
+    const host = new PlanHost(this.registry, plan.run > 0, drafting.basis.host_queue);
+    const { basis, wizard, tools, routes } = await this.intake(capsule, drafting, edit, host, undoServers);
     const objective = objectiveOf(capsule, wizard, plan.prompt);
     const isUndo = basis.action === 'undo';
     const { suggestions } = routes;
@@ -96,13 +97,24 @@ export class Drafter {
         ? []
         : [...risksOf(capsule, tenant.risks, wizard, suggestions), ...(await this.recall.risks(plan, capsule, called))],
       problems: isUndo ? pins.problems.list() : problemsOf(wizard, [...routes.problems, ...pins.problems.list()]),
-      warnings: [...warnings, ...wizard.warnings, ...pins.warnings.list()],
+      warnings: [
+        ...warnings,
+        ...wizard.warnings,
+        ...pins.warnings.list(),
+        ...host.warnings(reviewed?.manifest.steps ?? []),
+      ],
       decisions: [...decisions, ...suggestions.map(routingOf), ...(reviewed ? [reviewed.decision] : [])],
     };
     return { basis, outline, manifest: reviewed?.manifest ?? null };
   }
 
-  private async intake(capsule: Capsule, drafting: Drafting, edit: Edit, undoServers: string[]): Promise<Intake> {
+  private async intake(
+    capsule: Capsule,
+    drafting: Drafting,
+    edit: Edit,
+    host: PlanHost,
+    undoServers: string[],
+  ): Promise<Intake> {
     const { plan, basis, previous, serversUsed: used } = drafting;
     // The same in every pass, since a lookup may be given one.
     const generated = new RecentMap<string, string>(Infinity);
@@ -119,10 +131,9 @@ export class Drafter {
       previous: previous?.tool_suggestions,
       afresh: edit.afresh,
     });
-    const host = new PlanHost(this.registry.taskQueues(), basis.host_queue);
     const route = async (tools: string[], chosen: Record<string, string>): Promise<Routes> => {
       const routes = await router.route(tools, chosen, undoServers);
-      return { ...routes, toolbox: host.bind(routes.toolbox) };
+      return { ...routes, toolbox: await host.bind(routes.toolbox) };
     };
     if (basis.action === 'undo') {
       const routes = { ...(await route([], {})), suggestions: previous?.tool_suggestions ?? [] };

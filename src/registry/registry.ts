@@ -10,6 +10,7 @@ import type { Health } from './health.js';
 import { takeSlot } from './rate-window.js';
 import { ServerLink, variablesOf, type Reached } from './server-link.js';
 import { REPORT_EVERY_MS, ServerReports, unpublished, type Report } from './server-reports.js';
+import { WorkerHosts } from './worker-hosts.js';
 
 /** A list older than this is read again even without a change notice. */
 export const LIST_LIFE_MS = 30_000;
@@ -37,6 +38,8 @@ export class Registry {
   private readonly links = new Map<string, ServerLink>();
   private readonly servedQueues = new Set<string>();
   private readonly reports?: ServerReports;
+  private readonly hosts?: WorkerHosts;
+  readonly hostQueue?: string;
 
   constructor(
     private readonly config: Config,
@@ -45,6 +48,8 @@ export class Registry {
   ) {
     this.servers = defineServers(config.file.mcpServers, builtIn, options.hostQueue);
     this.reports = options.database && new ServerReports(options.database);
+    this.hosts = options.database && new WorkerHosts(options.database);
+    this.hostQueue = options.hostQueue;
   }
 
   /** Every server that is switched on, for any tenant. */
@@ -66,6 +71,17 @@ export class Registry {
 
   taskQueueOf(server: string): string | undefined {
     return this.servers.get(server)?.taskQueue;
+  }
+
+  /** Whether its steps belong with one data folder, since it keeps state there and has no queue of the operator's. */
+  needsHost(name: string): boolean {
+    const server = this.servers.get(name);
+    return server?.inProcess?.keepsHostState === true && server.settings.task_queue === undefined;
+  }
+
+  /** The task queues of the data folders that have a worker, the best for a new plan first. */
+  async servedHosts(): Promise<string[]> {
+    return (await this.hosts?.served(this.hostQueue)) ?? [];
   }
 
   /** The queues that the configuration names. */
@@ -128,7 +144,7 @@ export class Registry {
     for (const queue of queues) this.servedQueues.add(queue);
   }
 
-  /** For a worker: admits the queues that it polls, and publishes their servers, each at its own pace. */
+  /** For a worker: admits the queues that it polls, and publishes its folder and their servers, each at its own pace. */
   serve(queues: readonly string[], log: Logger): Stoppable {
     this.admit(queues);
     const jobs = this.definitions().flatMap((server) => {
@@ -145,6 +161,11 @@ export class Registry {
       });
       return [() => (stopWaiting(), job.stop())];
     });
+    const { hostQueue, hosts } = this;
+    if (hosts && hostQueue && queues.includes(hostQueue)) {
+      const job = repeat('announcing this data folder', REPORT_EVERY_MS, log, () => hosts.announce(hostQueue));
+      jobs.push(() => job.stop());
+    }
     return { stop: async () => void (await Promise.all(jobs.map((stop) => stop()))) };
   }
 

@@ -5,7 +5,7 @@ import type { ServerReportRow } from './server.rows.js';
 
 export const REPORT_EVERY_MS = 15_000;
 /** With no word for this long, a queue's workers are taken to be away. */
-const STALE_MS = 4 * REPORT_EVERY_MS;
+export const STALE_MS = 4 * REPORT_EVERY_MS;
 /** One worker's failure does not count while another has lately listed the tools. */
 const OUTVOTED_MS = 2 * REPORT_EVERY_MS;
 

@@ -22,6 +22,14 @@ export class ServerReportRow {
   @Column('timestamptz') reported_at!: Date;
 }
 
+/** A data folder that has, or lately had, a worker. */
+@Entity('worker_hosts')
+export class WorkerHostRow {
+  @PrimaryColumn('text') task_queue!: string;
+  @Column('timestamptz') first_seen_at!: Date;
+  @Column('timestamptz') last_seen_at!: Date;
+}
+
 @Entity('routing_turns')
 export class RoutingTurnRow {
   @PrimaryColumn('text') tenant!: string;
@@ -30,4 +38,4 @@ export class RoutingTurnRow {
   @Column('integer') taken!: number;
 }
 
-export const SERVER_TABLES = [RateWindowRow, ServerReportRow, RoutingTurnRow];
+export const SERVER_TABLES = [RateWindowRow, ServerReportRow, WorkerHostRow, RoutingTurnRow];

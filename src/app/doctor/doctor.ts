@@ -31,8 +31,9 @@ export async function examine(inspection: Inspection): Promise<Finding[]> {
   const examineConfigured = async (config: Config, registry: Registry): Promise<Finding[]> => {
     registry.admit(taskQueues);
     const isWorkerOnly = taskQueues.length > 0;
+    const [host = hostQueueIn(dataDir)] = await registry.servedHosts();
     const [temporal, servers, capsules] = await Promise.all([
-      examineTemporal(env, registry.taskQueues(), isWorkerOnly ? undefined : hostQueueIn(dataDir)),
+      examineTemporal(env, registry.taskQueues(), isWorkerOnly ? undefined : host),
       examineServers(config, registry, inspection),
       examineCapsules(config, registry, tenant),
     ]);
