@@ -6,7 +6,6 @@ import {
   type Logger as TemporalLogger,
   type LogLevel,
   type LogMetadata,
-  type WorkerOptions,
 } from '@temporalio/worker';
 import { createActivities } from '../../activities/index.js';
 import { createLookupActivities } from '../../activities/lookups.js';
@@ -21,22 +20,11 @@ import { QuickLane, type OwnQueue } from '../runs/quick-lane.js';
 import { Surveyor } from '../runs/surveyor.js';
 import type { Core } from './core.js';
 import type { Teardown } from './teardown.js';
+import { WORKER_TUNING } from './worker-tuning.js';
 import { WORKFLOW_BUNDLE } from './workflow-bundle.js';
 
 /** Once the calls are recorded, Temporal's hearing of it is only a courtesy. */
 const FAREWELL_MS = 5000;
-
-export const WORKER_TUNING = {
-  maxCachedWorkflows: 200,
-  // A run in the quick lane holds one of each.
-  maxConcurrentWorkflowTaskExecutions: 200,
-  maxConcurrentLocalActivityExecutions: 200,
-  // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
-  maxConcurrentActivityTaskExecutions: 1000,
-  maxHeartbeatThrottleInterval: '2 seconds',
-  stickyQueueScheduleToStartTimeout: '3 seconds',
-  shutdownGraceTime: '30 days',
-} as const satisfies Partial<WorkerOptions>;
 
 /** Polls each of `queues`. Workflows run only on the one that the settings name. */
 export async function startWorker(

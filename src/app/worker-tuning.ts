@@ -1,0 +1,13 @@
+import type { WorkerOptions } from '@temporalio/worker';
+
+export const WORKER_TUNING = {
+  maxCachedWorkflows: 200,
+  // A run in the quick lane holds one of each.
+  maxConcurrentWorkflowTaskExecutions: 200,
+  maxConcurrentLocalActivityExecutions: 200,
+  // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
+  maxConcurrentActivityTaskExecutions: 1000,
+  maxHeartbeatThrottleInterval: '2 seconds',
+  stickyQueueScheduleToStartTimeout: '3 seconds',
+  shutdownGraceTime: '30 days',
+} as const satisfies Partial<WorkerOptions>;
