@@ -6,6 +6,8 @@ CREATE TABLE worker_hosts (
   first_seen_at timestamptz NOT NULL,
   last_seen_at timestamptz NOT NULL
 );
+
+CREATE INDEX project_plan_runs_queued ON project_plan_runs (tenant, approved_at) WHERE state = 'queued';
 `;
 
 export class WorkerHosts1798509600000 implements MigrationInterface {

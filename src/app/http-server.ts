@@ -6,7 +6,9 @@ import type { NestExpressApplication } from '@nestjs/platform-express';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { RequestHandler } from 'express';
 import type { Guard } from '../access/guard.js';
+import { forTenant } from '../platform/fair-pool.js';
 import { jsonBody } from '../platform/http/json-body.js';
+import type { AuthenticatedRequest } from '../platform/http/permissions.js';
 import { ProblemFilter } from '../platform/http/problems.js';
 import { SchemaPipe } from '../platform/http/validation.js';
 import type { Logger } from '../platform/log.js';
@@ -51,6 +53,9 @@ const plainHeaders: RequestHandler = (_, response, next) => {
   next();
 };
 
+const inTenantScope: RequestHandler = (request: AuthenticatedRequest, _, next) =>
+  forTenant(() => request.actor?.tenant, next);
+
 export async function listen(
   { controllers, services, guard, origins = [], streams, shutdownDelayMs = 0, log }: HttpParts,
   host: string,
@@ -62,7 +67,10 @@ export async function listen(
     { module: ApiModule, controllers, providers },
     { bodyParser: false, logger: false, abortOnError: false },
   );
-  app.disable('x-powered-by').set('etag', false).use(drain.track, plainHeaders, consoleFiles(origins), jsonBody);
+  app
+    .disable('x-powered-by')
+    .set('etag', false)
+    .use(drain.track, plainHeaders, consoleFiles(origins), jsonBody, inTenantScope);
   app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
 
   SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, ABOUT), {

@@ -2,10 +2,13 @@ import { readGeneratedKeys } from './generated-keys.js';
 import { temporalAccessOf, type TemporalAccess } from './temporal-access.js';
 
 const SHORTEST_KEY = 16;
+/** In a smaller one, a tenant's share would be all of it. */
+const SMALLEST_POOL = 4;
 
 /** What the environment says. The configuration file says the rest. */
 export interface Settings {
   databaseUrl: string;
+  poolSize?: number;
   temporal: { address: string; namespace: string; access: TemporalAccess; taskQueue: string; uiUrl?: string };
   adminKey?: string;
   /** The first encrypts; all decrypt. */
@@ -45,6 +48,7 @@ export function temporalSettingsOf(env: NodeJS.ProcessEnv): Settings['temporal']
 export function loadSettings(env: NodeJS.ProcessEnv, dataDir: string): Settings {
   return {
     databaseUrl: databaseUrlOf(env),
+    poolSize: poolSizeOf(env),
     temporal: temporalSettingsOf(env),
     adminKey: keyIn(env, 'LAUNCHGATE_ADMIN_KEY') ?? readGeneratedKeys(dataDir)?.admin_key,
     secretKeys: secretKeysOf(env, dataDir),
@@ -56,6 +60,13 @@ export function keyIn(env: NodeJS.ProcessEnv, name: string): string | undefined 
   if (key && key.length < SHORTEST_KEY)
     throw new Error(`${name} is too short; use ${SHORTEST_KEY} or more random characters`);
   return key || undefined;
+}
+
+function poolSizeOf(env: NodeJS.ProcessEnv): number | undefined {
+  const text = env.LAUNCHGATE_POOL_SIZE?.trim();
+  if (!text) return undefined;
+  if (/^\d{1,3}$/.test(text) && Number(text) >= SMALLEST_POOL) return Number(text);
+  throw new Error(`LAUNCHGATE_POOL_SIZE must be a whole number from ${SMALLEST_POOL} to 999, and is "${text}".`);
 }
 
 function missing(name: string, what: string): never {

@@ -15,6 +15,7 @@ export type RunOutcome = 'completed' | 'failed' | 'cancelled' | 'undone';
 @Entity('project_plan_runs')
 @Index('project_plan_runs_one_for_a_revision', ['plan_id', 'revision'], { unique: true })
 @Index('project_plan_runs_owed', ['plan_id'], { where: 'wakes > wakes_delivered' })
+@Index('project_plan_runs_queued', ['tenant', 'approved_at'], { where: "state = 'queued'" })
 @Index('project_plan_runs_unfinished', ['checked_at'], { where: "state IN ('queued', 'live')" })
 export class RunRow extends PlanPart {
   @PrimaryColumn('integer') number!: number;
