@@ -23,7 +23,7 @@ export class Guard implements CanActivate {
     request.authenticateAgain = async () =>
       narrowed(await this.authenticate(request.headers.authorization), request.headers['launchgate-role']);
     const actor = await request.authenticateAgain();
-    await this.rateLimits.count(actor);
+    await this.rateLimits.count(actor, request.res);
     if (!permission?.some((role) => hasRole(actor, role))) {
       const { tenant, subject, credential } = actor;
       this.log.warn(

@@ -25,7 +25,7 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
   const [settings, config, log] = [loadSettings(env, dataDir), loadConfig(options.configFile, env), createLogger(env)];
   const teardown = new Teardown(log);
   try {
-    const database = await openDatabase(settings.databaseUrl, SCHEMA, log);
+    const database = await openDatabase(settings.databaseUrl, SCHEMA, log, settings.poolSize);
     teardown.add({ stop: () => database.destroy() });
     await (options.migrate ? migrate(database) : assertMigrated(database));
 
@@ -34,7 +34,7 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
     await core.plans.signer.currentKey(database.manager);
     teardown.add(core.temporal);
     teardown.add(core.registry);
-    teardown.add(new Waker(core.plans, core.temporal, log)).start();
+    teardown.add(new Waker(core.plans, core.temporal, config, log)).start();
     const queues = options.taskQueues ?? [settings.temporal.taskQueue, ...(core.hostQueue ? [core.hostQueue] : [])];
     if (worker) await (await import('./worker.js')).startWorker(core, teardown, queues);
     if (api) await (await import('./api.js')).startApi(core, api, teardown);

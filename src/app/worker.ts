@@ -11,6 +11,7 @@ import { createActivities } from '../../activities/index.js';
 import { createLookupActivities } from '../../activities/lookups.js';
 import { createScheduleActivities } from '../../activities/schedules.js';
 import { StepBook } from '../calls/step-book.js';
+import { StepPlaces } from '../calls/step-places.js';
 import { StepRunner } from '../calls/step-runner.js';
 import { ToolCaller } from '../calls/tool-caller.js';
 import type { Logger } from '../platform/log.js';
@@ -46,7 +47,11 @@ export async function startWorker(
   const connection = await NativeConnection.connect({ address, ...access }).catch((cause: unknown) => {
     throw cannotConnect(settings.temporal, cause);
   });
-  const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), log);
+  const places = new StepPlaces(
+    WORKER_TUNING.maxConcurrentActivityTaskExecutions,
+    (tenant) => config.tenant(tenant).limits.running_steps,
+  );
+  const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), places, log);
   const surveyor = new Surveyor(plans, config);
   let own: Promise<string> | undefined;
   const ownQueue: OwnQueue = async () =>

@@ -17,6 +17,7 @@ import { waitingDetails } from './question-book.js';
 import { lookArguments, verdictOfLook } from './reconcile.js';
 import { intentOf, readInputs, readSituation, type Prepared, type Situation } from './situation.js';
 import type { StepBook } from './step-book.js';
+import type { StepPlaces } from './step-places.js';
 import type { ReadyCall, ToolCaller } from './tool-caller.js';
 import { waitForSlot } from './wait-for-slot.js';
 
@@ -37,6 +38,7 @@ export class StepRunner {
     private readonly plans: Plans,
     private readonly book: StepBook,
     private readonly caller: ToolCaller,
+    private readonly places: StepPlaces,
     private readonly log: Logger,
   ) {
     setMaxListeners(0, this.stopping.signal);
@@ -51,9 +53,12 @@ export class StepRunner {
   run(key: StepKey, queue?: string): Promise<Report> {
     return this.takeTurn(key, (situation) => {
       const { task, run, plan, now } = situation;
-      return (task.task_queue ?? undefined) === queue
-        ? this.advance(situation)
-        : Promise.resolve(reportOf(plan, run, [task], now));
+      if ((task.task_queue ?? undefined) !== queue) return Promise.resolve(reportOf(plan, run, [task], now));
+      return this.places.run<Report>(
+        plan.tenant,
+        () => this.advance(situation),
+        (waitMs) => this.book.delay(task, 'tenant_limit', waitMs),
+      );
     });
   }
 

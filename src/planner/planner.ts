@@ -7,6 +7,7 @@ import type { Model } from '../model/model.js';
 import type { Drafting } from '../plans/drafting.js';
 import { budgetOf } from '../plans/review.js';
 import type { Config } from '../platform/config/load-config.js';
+import { FairShare } from '../platform/fair-share.js';
 import type { Logger } from '../platform/log.js';
 import type { Registry } from '../registry/registry.js';
 import type { CapsuleChooser } from './choose-capsule.js';
@@ -34,10 +35,13 @@ export interface PlannerParts {
 export class Planner {
   private readonly proposer: Proposer;
   private readonly drafter: Drafter;
+  /** So that one tenant cannot use up the model's capacity. */
+  private readonly share: FairShare;
 
   constructor(private readonly parts: PlannerParts) {
     this.proposer = new Proposer(parts.chooser);
     this.drafter = new Drafter(parts.registry, parts.lookups, parts.recall, parts.config);
+    this.share = new FairShare(Infinity, (tenant) => parts.config.tenant(tenant).limits.drafts);
   }
 
   /** The next draft of a plan whose capsule is known, or named by the edit. */
@@ -93,7 +97,7 @@ export class Planner {
     const duration = (): number => Math.round(performance.now() - begun);
     log.info('planning started');
     try {
-      const draft = await work();
+      const draft = await this.share.run(plan.tenant, work);
       const { questions, review } = draft.outline;
       log.info(
         {

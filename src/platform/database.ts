@@ -12,6 +12,7 @@ import {
   type Table,
 } from 'typeorm';
 import { messageOf } from '../domain/refusal.js';
+import { FairPool } from './fair-pool.js';
 import type { Logger } from './log.js';
 
 export type Schema = Pick<DataSourceOptions, 'entities' | 'migrations'>;
@@ -37,16 +38,16 @@ class HeardClient extends pg.Client {
   }
 }
 
-export async function openDatabase(url: string, schema: Schema, log: Logger): Promise<DataSource> {
+export async function openDatabase(url: string, schema: Schema, log: Logger, poolSize = 20): Promise<DataSource> {
   const database = new DataSource({
     type: 'postgres',
-    driver: pg,
+    driver: { ...pg, Pool: FairPool },
     url,
     ...schema,
     namingStrategy: new PostgresNames(),
     applicationName: 'launchgate',
     installExtensions: false,
-    poolSize: 20,
+    poolSize,
     // Left alone, the pool waits for ever, and a paused process holds its plan's lock for ever.
     connectTimeoutMS: 10_000,
     extra: {
@@ -72,6 +73,8 @@ export async function migrate(database: DataSource): Promise<string[]> {
   return database.transaction(async ({ queryRunner }) => {
     await queryRunner?.query('SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0');
     await queryRunner?.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+    // Whoever uses a table queues behind a migration that waits for it, so it gives up before they do.
+    await queryRunner?.query("SET LOCAL lock_timeout = '5s'");
     const ran = await new MigrationExecutor(database, queryRunner).executePendingMigrations();
     return ran.map(({ name }) => name);
   });

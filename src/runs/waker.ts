@@ -1,28 +1,27 @@
 import { WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError } from '@temporalio/client';
-import pLimit from 'p-limit';
+import { digestOfText } from '../domain/digest.js';
 import { asMarkdownText } from '../domain/markdown.js';
 import { LOOK_AGAIN, WORKFLOW_TYPE, type RunKey } from '../domain/run/messages.js';
 import { clipped } from '../domain/wording.js';
 import type { Plans } from '../plans/plans.js';
 import { RunLedger } from '../plans/run-ledger.js';
-import type { PlanRow, RunRow } from '../plans/tables/index.js';
+import type { RunRow } from '../plans/tables/index.js';
+import type { Config } from '../platform/config/load-config.js';
+import { FairShare } from '../platform/fair-share.js';
 import type { Logger } from '../platform/log.js';
 import type { Temporal } from '../platform/temporal.js';
 import { repeat, type Stoppable } from '../platform/timers.js';
+import { OwedRuns, RUNS, type Run } from './owed-runs.js';
 import { restart } from './run-control.js';
 
-type Run = Pick<RunRow, 'plan_id' | 'number' | 'tenant' | 'action' | 'state' | 'workflow_id' | 'wakes'> &
-  Pick<PlanRow, 'objective' | 'capsule'>;
-
-const RUNS = `SELECT run.plan_id, run.number, run.tenant, run.action, run.state, run.workflow_id, run.wakes, plan.objective, plan.capsule
-              FROM project_plan_runs run JOIN project_plans plan ON plan.id = run.plan_id`;
 const SWEEP_MS = 2000;
 /** With a thousand runs waiting, each is looked for about every three minutes. */
 const CHECKS_IN_A_SWEEP = 10;
 
 /** Tells Temporal to look again. What it cannot deliver stays owed in the run's row, and is swept up later. */
 export class Waker {
-  private readonly limit = pLimit(16);
+  private readonly share = new FairShare(16, () => Infinity);
+  private readonly owed: OwedRuns;
   private readonly delivering = new Set<Promise<unknown>>();
   private sweeper?: Stoppable;
   private isStopping = false;
@@ -30,8 +29,11 @@ export class Waker {
   constructor(
     private readonly plans: Plans,
     private readonly temporal: Temporal,
+    config: Config,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.owed = new OwedRuns(plans.database, config);
+  }
 
   start(): void {
     this.plans.on('owed', this.wakeSoon);
@@ -44,24 +46,20 @@ export class Waker {
     await Promise.all([this.sweeper?.stop(), ...this.delivering]);
   }
 
-  private readonly wakeSoon = ({ plan_id, number }: RunRow): void => {
+  private readonly wakeSoon = (run: RunRow): void => {
     // The sweeper reports a failure, when it meets the same one.
-    const delivery = this.deliver('run.plan_id = $1 AND run.number = $2', [plan_id, number]).catch(() => undefined);
+    const delivery = this.deliver(this.owed.one(run)).catch(() => undefined);
     this.delivering.add(delivery);
     void delivery.then(() => this.delivering.delete(delivery));
   };
 
   private async sweep(): Promise<void> {
-    await allOrFirstFailure([this.deliver('true', []), this.checkUntilWell()]);
+    await allOrFirstFailure([this.deliver(this.owed.some()), this.checkUntilWell()]);
   }
 
-  private async deliver(condition: string, parameters: unknown[]): Promise<void> {
+  private async deliver(owed: Promise<Run[]>): Promise<void> {
     const { database } = this.plans;
-    const owed = await database.query<Run[]>(
-      `${RUNS} WHERE run.wakes > run.wakes_delivered AND ${condition} ORDER BY random() LIMIT 64`,
-      parameters,
-    );
-    await this.each(owed, async (run) => {
+    await this.each(await owed, async (run) => {
       await this.signal(run);
       await database.query(
         'UPDATE project_plan_runs SET wakes_delivered = $3 WHERE plan_id = $1 AND number = $2 AND wakes_delivered < $3',
@@ -87,6 +85,8 @@ export class Waker {
           taskQueue: this.temporal.settings.taskQueue,
           signal: LOOK_AGAIN,
           typedSearchAttributes,
+          // Its activities inherit it. A key has at most 64 bytes.
+          priority: { fairnessKey: Buffer.byteLength(tenant) > 64 ? digestOfText(tenant).slice(-64) : tenant },
           args: [{ plan_id, run: number } satisfies RunKey],
           // A workflow that a person terminated must not come back by itself.
           workflowIdReusePolicy: 'REJECT_DUPLICATE',
@@ -154,7 +154,7 @@ export class Waker {
   }
 
   private each(runs: readonly Run[], work: (run: Run) => Promise<void>): Promise<void> {
-    return allOrFirstFailure(runs.map((run) => this.limit(() => work(run))));
+    return allOrFirstFailure(runs.map((run) => this.share.run(run.tenant, () => work(run))));
   }
 }
 

@@ -1079,7 +1079,7 @@ export interface components {
              * @description Its module's `not_before`, its `until`, its server's rate limit, or a worker of its `task_queue`
              * @enum {string|null}
              */
-            waits_for: "time" | "condition" | "rate_limit" | "worker" | null;
+            waits_for: "time" | "condition" | "rate_limit" | "worker" | "tenant_limit" | null;
             task_queue: string | null;
             /** Format: date-time */
             next_try_at: string | null;
@@ -1379,7 +1379,7 @@ export interface components {
              * @description Its module's `not_before`, its `until`, its server's rate limit, or a worker of its `task_queue`
              * @enum {string|null}
              */
-            waits_for: "time" | "condition" | "rate_limit" | "worker" | null;
+            waits_for: "time" | "condition" | "rate_limit" | "worker" | "tenant_limit" | null;
             task_queue: string | null;
             /** Format: date-time */
             next_try_at: string | null;

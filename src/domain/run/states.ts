@@ -107,7 +107,7 @@ export const HELD: readonly StepState[] = [...QUESTIONING, 'unknown', 'paused'];
 export const PASSED: readonly StepState[] = ['completed', 'skipped', 'tolerated'];
 
 /** Why a step that could otherwise go on does not. */
-export const DELAYS = ['time', 'condition', 'rate_limit', 'worker'] as const;
+export const DELAYS = ['time', 'condition', 'rate_limit', 'worker', 'tenant_limit'] as const;
 export type Delay = (typeof DELAYS)[number];
 
 /** Throws for a move that the table does not have. Staying in a state is no move. */

@@ -19,6 +19,7 @@ const WAITS_FOR = {
   time: 'Its module may not start yet.',
   condition: 'It is called again until its condition holds.',
   rate_limit: "It waits for its server's rate limit.",
+  tenant_limit: 'It waits until fewer steps of this tenant are running.',
   worker: 'No worker of its task queue has taken it.',
 };
 

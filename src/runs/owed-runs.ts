@@ -1,0 +1,45 @@
+import type { DataSource } from 'typeorm';
+import { mapValues } from '../domain/json.js';
+import type { PlanRow, RunRow } from '../plans/tables/index.js';
+import type { Config } from '../platform/config/load-config.js';
+
+export type Run = Pick<RunRow, 'plan_id' | 'number' | 'tenant' | 'action' | 'state' | 'workflow_id' | 'wakes'> &
+  Pick<PlanRow, 'objective' | 'capsule'>;
+
+export const RUNS = `SELECT run.plan_id, run.number, run.tenant, run.action, run.state, run.workflow_id, run.wakes, plan.objective, plan.capsule
+              FROM project_plan_runs run JOIN project_plans plan ON plan.id = run.plan_id`;
+
+const MOST_IN_A_SWEEP = 256;
+
+/** The runs that Temporal is owed a signal for, and may have it now. */
+export class OwedRuns {
+  private readonly limits: [byTenant: string, otherwise: number];
+
+  constructor(
+    private readonly database: DataSource,
+    config: Config,
+  ) {
+    const byTenant = mapValues(config.file.tenants, ({ limits }) => limits.queued_runs);
+    this.limits = [JSON.stringify(byTenant), config.tenant('').limits.queued_runs];
+  }
+
+  /** Each tenant's first comes before any tenant's second. */
+  some(): Promise<Run[]> {
+    const order = 'row_number() OVER (PARTITION BY run.tenant ORDER BY random())';
+    return this.database.query(`${owed('true', 'true')} ORDER BY ${order} LIMIT ${MOST_IN_A_SWEEP}`, this.limits);
+  }
+
+  one({ tenant, plan_id, number }: RunRow): Promise<Run[]> {
+    const query = owed('tenant = $3', 'run.plan_id = $4 AND run.number = $5');
+    return this.database.query(query, [...this.limits, tenant, plan_id, number]);
+  }
+}
+
+/** Temporal's queue is first come, first served, so it gets only the front of each tenant's line. */
+function owed(inLine: string, condition: string): string {
+  return `${RUNS} WHERE run.wakes > run.wakes_delivered AND ${condition} AND (run.state <> 'queued' OR (run.plan_id, run.number) IN (
+    SELECT plan_id, number FROM (
+      SELECT plan_id, number, tenant, row_number() OVER (PARTITION BY tenant ORDER BY approved_at, plan_id) AS place
+      FROM project_plan_runs WHERE state = 'queued' AND ${inLine}) line
+    WHERE place <= coalesce(($1::json ->> tenant)::integer, $2)))`;
+}
