@@ -48,14 +48,14 @@ export class RunRow extends PlanPart {
 
 /** A step of a run. This row, not Temporal, decides whether its call is made. An undo's id is `<step>@<run>`. */
 @Entity('project_plan_tasks')
-@Index('project_plan_tasks_by_name', ['plan_id', 'run', 'name'])
 @Index('project_plan_tasks_open', ['plan_id', 'run', 'state'], {
   where: "state IN ('ready', 'running', 'checking', 'asking', 'waiting', 'unknown', 'paused', 'failed')",
 })
 @Index('project_plan_tasks_by_effect', ['plan_id', 'effect_id'], { where: 'effect_id IS NOT NULL' })
 export class TaskRow extends PlanPart {
   @PrimaryColumn('integer') run!: number;
-  @PrimaryColumn('text') id!: string;
+  /** In byte order, so that the members of a for_each lie together. */
+  @PrimaryColumn('text', { collation: 'C' }) id!: string;
   @Column('integer') position!: number;
   @Column('text') module!: string;
   /** What `steps.<id>` finds it by: its for_each, or else its id. */

@@ -41,6 +41,7 @@ export const ConfigFile = closed({
   llm: LlmConfig.optional(),
   oidc: Issuers.default([]),
   public_url: WebAddress.transform((url) => url.replace(/\/+$/, '')).optional(),
+  database: closed({ prepared_statements: z.boolean().default(true) }).prefault({}),
   runs: closed({
     parallel_steps: z.int().min(1).max(1000).default(16),
     connect_within: durationSchema('7d').default('2m'),
