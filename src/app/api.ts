@@ -99,6 +99,10 @@ export async function startApi(
   if (embeddings) teardown.add(repeat('embedding memory', 2000, log, () => embeddings.catchUp()));
   // Before the first request, so that a new webhook hears of the first plan.
   for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);
+  if (config.file.kafka) {
+    const { KafkaPublisher } = await import('../audit/kafka/publisher.js');
+    await follower.subscribe(teardown.add(new KafkaPublisher(database, config.file.kafka)));
+  }
   const scheduling = await startSchedules(core, { analyzer, chooser, keys }, teardown);
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
   const origins = signInOrigins(config.file.oidc);

@@ -16,6 +16,7 @@ import { embeddedRequirements } from '../embedded/embedded-services.js';
 import type { Inspection } from '../list-tools.js';
 import { withRegistry } from '../offline-registry.js';
 import { serviceEnv } from '../service-env.js';
+import { examineKafka } from './examine-kafka.js';
 import { serverFinding, settingsFindings } from './examine-servers.js';
 import { examineDatabase, examineKeys, examineTemporal } from './examine-services.js';
 import { findingsOf, type Finding } from './finding.js';
@@ -32,13 +33,14 @@ export async function examine(inspection: Inspection): Promise<Finding[]> {
     registry.admit(taskQueues);
     const isWorkerOnly = taskQueues.length > 0;
     const [host = hostQueueIn(dataDir)] = await registry.servedHosts();
-    const [temporal, servers, capsules] = await Promise.all([
+    const [temporal, kafka, servers, capsules] = await Promise.all([
       examineTemporal(env, registry.taskQueues(), isWorkerOnly ? undefined : host),
+      examineKafka(config.file.kafka),
       examineServers(config, registry, inspection),
       examineCapsules(config, registry, tenant),
     ]);
     const count = counted(Object.keys(config.file.mcpServers).length, 'server');
-    return [ok(`it loads, and names ${count}`), ...machine, ...temporal, ...servers, ...capsules];
+    return [ok(`it loads, and names ${count}`), ...machine, ...temporal, ...kafka, ...servers, ...capsules];
   };
   try {
     const config = loadConfig(configFile, env);

@@ -1,5 +1,5 @@
 export type Check =
-  'configuration' | 'programs' | 'keys' | 'database' | 'temporal' | 'workers' | 'servers' | 'capsules';
+  'configuration' | 'programs' | 'keys' | 'database' | 'temporal' | 'workers' | 'kafka' | 'servers' | 'capsules';
 
 /** One thing that was looked at. `failed`: something that the operator asked for cannot work. */
 export interface Finding {

@@ -6,6 +6,7 @@ import { Budget } from '../../domain/gate/budget.js';
 import { conditionOver, Policy } from '../../domain/gate/policy.js';
 import { JsonMap } from '../../domain/json-shapes.js';
 import { SCHEDULE_DEFINITION, ScheduleName } from '../../domain/schedule.js';
+import { KafkaConfig } from './kafka.js';
 import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';
 import { refusedKey } from './pasted-keys.js';
@@ -39,6 +40,7 @@ export const ConfigFile = closed({
   tenants: z.record(z.string(), TenantConfig).default({}),
   repositories: z.array(z.string().min(1)).default([]),
   llm: LlmConfig.optional(),
+  kafka: KafkaConfig.optional(),
   oidc: Issuers.default([]),
   public_url: WebAddress.transform((url) => url.replace(/\/+$/, '')).optional(),
   database: closed({ prepared_statements: z.boolean().default(true) }).prefault({}),
