@@ -22,6 +22,7 @@ import { Planner } from '../planner/planner.js';
 import { Reviser } from '../plans/drafting.js';
 import { Follower } from '../plans/follower.js';
 import { Inbox } from '../plans/inbox.js';
+import { sampleRecord } from '../plans/plan-gauges.js';
 import { PlanReader } from '../plans/plan-reader.js';
 import { signInOrigins } from '../platform/config/oidc.js';
 import { repeat } from '../platform/timers.js';
@@ -103,6 +104,7 @@ export async function startApi(
     const { KafkaPublisher } = await import('../audit/kafka/publisher.js');
     await follower.subscribe(teardown.add(new KafkaPublisher(database, config.file.kafka)));
   }
+  sampleRecord(database.manager, follower.names);
   const scheduling = await startSchedules(core, { analyzer, chooser, keys }, teardown);
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
   const origins = signInOrigins(config.file.oidc);

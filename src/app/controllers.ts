@@ -19,6 +19,7 @@ import { SessionsController } from '../sessions/sessions.controller.js';
 import { SchedulesController } from '../schedules/schedules.controller.js';
 import { HealthController } from './health.controller.js';
 import { McpController } from './mcp.controller.js';
+import { MetricsController } from './metrics.controller.js';
 import { SignInController } from './sign-in.controller.js';
 
 export const CONTROLLERS = [
@@ -44,4 +45,5 @@ export const CONTROLLERS = [
   SignInController,
   McpController,
   HealthController,
+  MetricsController,
 ];

@@ -8,6 +8,7 @@ import type { RequestHandler } from 'express';
 import type { Guard } from '../access/guard.js';
 import { forTenant } from '../platform/fair-pool.js';
 import { jsonBody } from '../platform/http/json-body.js';
+import { observeRequest } from '../platform/http/observe-request.js';
 import type { AuthenticatedRequest } from '../platform/http/permissions.js';
 import { ProblemFilter } from '../platform/http/problems.js';
 import { SchemaPipe } from '../platform/http/validation.js';
@@ -70,7 +71,7 @@ export async function listen(
   app
     .disable('x-powered-by')
     .set('etag', false)
-    .use(drain.track, plainHeaders, consoleFiles(origins), jsonBody, inTenantScope);
+    .use(observeRequest, drain.track, plainHeaders, consoleFiles(origins), jsonBody, inTenantScope);
   app.useGlobalGuards(guard).useGlobalPipes(new SchemaPipe()).useGlobalFilters(new ProblemFilter(log));
 
   SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, ABOUT), {

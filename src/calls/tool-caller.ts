@@ -14,6 +14,7 @@ import type { StepKey } from '../plans/results.js';
 import type { Secrets } from '../plans/vault.js';
 import type { OnInput } from '../registry/input-requests.js';
 import { LIST_LIFE_MS, type Registry } from '../registry/registry.js';
+import { observeCall } from './observe-call.js';
 
 const LONGEST_MESSAGE = 2000;
 const LONGEST_PROMPT = 20_000;
@@ -101,7 +102,7 @@ export class ToolCaller {
       };
       const known = secrets.mask();
       const mask = (text: string): string => known.text(connection.mask.text(text));
-      const outcome = await connection.call({
+      const outcome = await observeCall(connection, {
         tool,
         args: plain,
         meta,

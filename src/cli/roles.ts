@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import type { ServeOptions } from '../app/serve.js';
-import { portOption, untilStopSignal, withServingOptions, type ServingFlags } from './serving.js';
+import { portOption, readPort, untilStopSignal, withServingOptions, type ServingFlags } from './serving.js';
 
 const LONGEST_DELAY_MS = 600_000;
 
 type ApiFlags = ServingFlags & { host: string; port: number; shutdownDelay: string };
+type WorkerFlags = ServingFlags & { taskQueue?: string[]; host?: string; port?: number };
 
 export function apiCommand(): Command {
   return withServingOptions(new Command('api'))
@@ -25,9 +26,13 @@ export function workerCommand(): Command {
   return withServingOptions(new Command('worker'))
     .description('run a worker, against DATABASE_URL and TEMPORAL_ADDRESS')
     .option('--task-queue <name>', 'run only the steps of this task queue; give it once for each queue', addQueue)
-    .action(({ taskQueue, ...flags }: ServingFlags & { taskQueue?: string[] }) =>
-      run(flags, { worker: true, taskQueues: taskQueue }),
-    );
+    .option('--port <port>', 'answer /metrics, /healthz and /readyz on this port', readPort)
+    .option('--host <address>', 'the address to listen on, with --port (default: 127.0.0.1)')
+    .action(({ taskQueue, host, port, ...flags }: WorkerFlags) => {
+      if (host !== undefined && port === undefined) throw new Error('--host needs --port: a worker has no usual one.');
+      const listener = port === undefined ? undefined : { host: host ?? '127.0.0.1', port };
+      return run(flags, { worker: true, taskQueues: taskQueue, listener });
+    });
 }
 
 function addQueue(name: string, queues: string[] = []): string[] {
@@ -37,7 +42,7 @@ function addQueue(name: string, queues: string[] = []): string[] {
 
 async function run(
   { config, dataDir }: ServingFlags,
-  role: Pick<ServeOptions, 'api' | 'worker' | 'taskQueues'>,
+  role: Pick<ServeOptions, 'api' | 'worker' | 'taskQueues' | 'listener'>,
 ): Promise<void> {
   const stop = untilStopSignal();
   const { serve } = await import('../app/serve.js');

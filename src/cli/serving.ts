@@ -20,11 +20,13 @@ export function dataDirOption(): Option {
 }
 
 export function portOption(): Option {
-  return new Option('--port <port>', "the API's port").default(3000).argParser((text) => {
-    if (!/^\d+$/.test(text) || Number(text) < 1 || Number(text) > 65_535)
-      throw new InvalidArgumentError('Give a port from 1 to 65535.');
-    return Number(text);
-  });
+  return new Option('--port <port>', "the API's port").default(3000).argParser(readPort);
+}
+
+export function readPort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) < 1 || Number(text) > 65_535)
+    throw new InvalidArgumentError('Give a port from 1 to 65535.');
+  return Number(text);
 }
 
 export function untilStopSignal(): Promise<void> {

@@ -28,6 +28,9 @@ export class HttpTransport extends StreamableHTTPClientTransport {
       options?.onRequestStreamEnd?.();
       this.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
     };
-    return super.send(message, { ...options, onRequestStreamEnd });
+    // For a gateway or a server that reads the trace from HTTP, and not from MCP.
+    const traceparent = message.params?._meta?.traceparent;
+    const headers = { ...options?.headers, ...(typeof traceparent === 'string' && { traceparent }) };
+    return super.send(message, { ...options, headers, onRequestStreamEnd });
   }
 }

@@ -3,6 +3,7 @@ import type { ServerOffer, Tool, Unusable } from '../domain/tool.js';
 import { clipped } from '../domain/wording.js';
 import type { Config } from '../platform/config/load-config.js';
 import { MissingVariable } from '../platform/config/variables.js';
+import { counter, gauge } from '../platform/metrics.js';
 import { within } from '../platform/timers.js';
 import { builtInEndpoint, textsIn } from './built-in-endpoint.js';
 import { Connection } from './connection.js';
@@ -19,6 +20,11 @@ const SHORTEST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 15_000;
 /** Each new try is waited for this long, however long the server was silent before: it may have recovered. */
 const GRACE_MS = 3000;
+
+const isUp = gauge('launchgate_server_up', "Whether this process's last try to reach the server succeeded.", [
+  'server',
+]);
+const failures = counter('launchgate_server_failures_total', 'Tries to reach the server that failed.', ['server']);
 
 /** One tenant's connection to one server: made when first needed, kept open, and made again when it breaks. */
 export class ServerLink {
@@ -57,6 +63,7 @@ export class ServerLink {
     try {
       const reached = await this.connected(since);
       [this.failure, this.silentSince, this.tryingSince] = [undefined, undefined, undefined];
+      isUp.set({ server: this.server.name }, 1);
       return reached;
     } catch (error) {
       // Those who waited for the same try count as one failure.
@@ -101,6 +108,8 @@ export class ServerLink {
     // Looking at a variable again costs nothing.
     const pauseMs = this.failure && !isUnset ? Math.min(2 * this.failure.pauseMs, LONGEST_PAUSE_MS) : SHORTEST_PAUSE_MS;
     this.failure = { at, pauseMs, reached };
+    isUp.set({ server: this.server.name }, 0);
+    failures.inc({ server: this.server.name });
     this.tryingSince = undefined;
     if (at - begunAt < LONGEST_PAUSE_MS) this.silentSince = undefined;
     this.seen.last_error = { at: new Date().toISOString(), message };
