@@ -26,5 +26,6 @@ export default {
   testTimeout: 120_000,
   // One more than two cores can keep busy, because many tests wait on real timers.
   maxWorkers: 3,
+  testSequencer: '<rootDir>/test/support/longest-first.js',
   projects: [project('unit'), project('host'), project('integration', integration)],
 };
