@@ -17,11 +17,23 @@ const RUN_AXE = `axe.run({
 export const WIDE = { width: 1280, height: 800 };
 export const NARROW = { width: 390, height: 844 };
 
+/** Each window would draw its address bar's menus as two web pages, which cost as much as the page under test. */
+const UNSEEN_FEATURES = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup';
+
+async function launch() {
+  const executablePath = await chromiumPath();
+  // Chromium reads only the last such switch, so ours must repeat Playwright's, which only a launch tells.
+  const plain = await chromium.launchServer({ executablePath, host: '127.0.0.1' });
+  const disabled = plain.process().spawnargs.find((arg) => arg.startsWith('--disable-features='));
+  await plain.kill();
+  return chromium.launch({ executablePath, args: [`${disabled},${UNSEEN_FEATURES}`, '--disable-gpu'] });
+}
+
 /** A real Chromium. A test fails if a page throws, opens a dialog, or breaks the content security policy. */
 export function useBrowser(system) {
   let browser;
   const faults = [];
-  beforeAll(async () => void (browser = await chromium.launch({ executablePath: await chromiumPath() })), 600_000);
+  beforeAll(async () => void (browser = await launch()), 600_000);
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
     expect(faults.splice(0)).toEqual([]);
