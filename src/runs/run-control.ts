@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+import { closed } from '../domain/faults.js';
 import { hasRole, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import type { PlanChange } from '../plans/plan-change.js';
@@ -6,6 +8,12 @@ import { objectionTo } from '../plans/review.js';
 import { withdraw } from '../plans/revisions.js';
 import { RunLedger } from '../plans/run-ledger.js';
 import type { RunRow } from '../plans/tables/index.js';
+import { Reason } from '../platform/http/reason.js';
+import { FINDINGS } from './doubts.js';
+import { release } from './release.js';
+
+export const ResumeRequest = closed({ reason: Reason.optional(), ...FINDINGS });
+export type ResumeRequest = z.infer<typeof ResumeRequest>;
 
 /** Cancel and resume. Each changes rows in the request's own transaction; Temporal is only told to look again. */
 export class RunControl {
@@ -36,17 +44,25 @@ export class RunControl {
     });
   }
 
-  resume(actor: Principal, id: string, reason?: string): Promise<void> {
+  resume(actor: Principal, id: string, request: ResumeRequest): Promise<void> {
     return this.plans.change(actor, id, async (change) => {
-      const run = change.plan.run > 0 ? await change.run() : undefined;
-      if (run?.state !== 'interrupted') {
+      const { hold } = change.plan;
+      const latest = change.plan.run > 0 ? await change.run() : undefined;
+      const run = latest?.state === 'interrupted' ? latest : undefined;
+      if (!run && !hold) {
         throw new Refusal(
           'invalid_state',
-          'Only a run whose workflow was terminated can be resumed. For a step that failed, use resolve.',
+          'Only a plan that is held, or a run whose workflow was terminated, can be resumed. For a step that failed, use resolve.',
         );
       }
-      await assertStillAllowed(change, run);
-      await restart(change, run, reason);
+      if (!hold && (request.done.length > 0 || request.others === 'done'))
+        throw new Refusal(
+          'invalid_state',
+          'The plan is not held, so its record is whole. Resume it with no step done.',
+        );
+      if (run) await assertStillAllowed(change, run);
+      if (hold && !(await release(change, hold, run, actor, request))) return;
+      if (run) await restart(change, run, request.reason);
     });
   }
 }
@@ -59,7 +75,9 @@ export async function assertStillAllowed({ sql, plan, context }: PlanChange, run
 /** Gives the run a new workflow, which goes on from the rows. One that still has the old id stops by itself. */
 export async function restart(change: PlanChange, run: RunRow, reason?: string): Promise<void> {
   const previous = run.workflow_id;
-  run.workflow_id = `launch-${run.plan_id}-${run.number}-from-${change.plan.event_seq}`;
+  // After a restore, Temporal may know the same seq of another history.
+  const { event_seq, event_hash } = change.plan;
+  run.workflow_id = `launch-${run.plan_id}-${run.number}-from-${event_seq}-${event_hash?.slice(-6)}`;
   run.state = run.started_at ? 'live' : 'queued';
   run.wakes++;
   change.record('run.restarted', {

@@ -6,7 +6,7 @@ import { Answers } from '../platform/http/answers.js';
 import { Actor, Requires } from '../platform/http/permissions.js';
 import { ReasonRequest } from '../platform/http/reason.js';
 import { Resolver, ResolveRequest } from './resolver.js';
-import { RunControl } from './run-control.js';
+import { ResumeRequest, RunControl } from './run-control.js';
 
 @Controller('v1/projects')
 export class RunsController {
@@ -30,13 +30,13 @@ export class RunsController {
 
   @Post(':plan_id/resume')
   @Requires('operator')
-  @Answers('Go on with a run whose workflow was terminated', PlanView)
+  @Answers('Go on with a run whose workflow was terminated, or with a plan that is held after a restore', PlanView)
   async resume(
     @Actor() actor: Principal,
     @Param('plan_id') id: string,
-    @Body({ schema: ReasonRequest }) body: ReasonRequest,
+    @Body({ schema: ResumeRequest }) body: ResumeRequest,
   ): Promise<PlanView> {
-    await this.control.resume(actor, id, body.reason);
+    await this.control.resume(actor, id, body);
     return this.reader.view(actor, id);
   }
 

@@ -1,13 +1,15 @@
 import { digestOf } from '../domain/digest.js';
-import { isOpen, selfApproval, type Approval } from '../domain/gate/gate.js';
+import { isOpen, selfApproval, type Approval, type Review } from '../domain/gate/gate.js';
 import type { Json } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
-import type { PlanChange } from '../plans/plan-change.js';
+import type { EventData, PlanChange } from '../plans/plan-change.js';
 import { reviewOf } from '../plans/review.js';
 import { readRevision } from '../plans/revisions.js';
 import { precedesWrite } from '../plans/schedule.js';
 import { TaskRow, type RunRow } from '../plans/tables/index.js';
 import { updateRow } from '../platform/rows.js';
+
+type Votes = Record<string, Approval[]>;
 
 /**
  * Skipping a step, making up its result or answering its server changes what a write does. That takes as many people
@@ -22,37 +24,51 @@ export async function agreed(
 ): Promise<string[] | undefined> {
   const { subject } = actor;
   if (action === 'retry' || action === 'fail') return [subject];
-  const { outline } = await readRevision(change.sql, run.plan_id, run.revision, 'outline');
-  const review = reviewOf(change.plan, outline, change.context.tenant);
-  if (!review || review.verdict.outcome === 'auto_approve') return [subject];
+  const review = await quorumOf(change, run);
+  if (!review) return [subject];
   const steersWrite =
     (action === 'continue' && task.step?.effect !== 'read') ||
     (await precedesWrite(change, run, task.id)) ||
     (action === 'mark_done' && (await mayBeRolledBack(change, run, task)));
   if (!steersWrite) return [subject];
-  const refusal = selfApproval(review.banned, actor);
-  if (refusal) throw refusal;
+  const { people, votes, tally } = cast(change, review, actor, task.votes, digestOf([action, payload]));
+  if (people) return people;
 
-  const proposal = digestOf([action, payload]);
-  const vote: Approval = {
-    subject,
-    at: change.now.toISOString(),
-    groups: [...actor.groups],
-    made_by: [...actor.made_by],
-  };
-  const others = (given: Approval[] = []): Approval[] => given.filter((each) => each.subject !== subject);
-  const given = [...others(task.votes?.[proposal]), vote];
-  if (isOpen(review.verdict, given)) return given.map((each) => each.subject);
-
-  const votes = {
-    ...Object.fromEntries(Object.entries(task.votes ?? {}).map(([key, each]) => [key, others(each)])),
-    [proposal]: given,
-  };
   await updateRow(change.sql, TaskRow, task, { votes });
   const asked = { step_id: task.id, run: run.number, action, reason, result_hash: digestOf(payload) };
-  const { required, groups } = review.verdict;
-  change.record('step.resolution_proposed', { ...asked, given: given.length, required, groups });
+  change.record('step.resolution_proposed', { ...asked, ...tally });
   return undefined;
+}
+
+/** What the run's approval took. Undefined where it took no person. */
+export async function quorumOf({ sql, plan, context }: PlanChange, run: RunRow): Promise<Review | undefined> {
+  const { outline } = await readRevision(sql, run.plan_id, run.revision, 'outline');
+  const review = reviewOf(plan, outline, context.tenant);
+  return review?.verdict.outcome === 'auto_approve' ? undefined : review;
+}
+
+/** Moves this person's vote to `proposal`. `people` is there once enough of them agree. */
+export function cast(
+  { now }: PlanChange,
+  { banned, verdict }: Review,
+  actor: Principal,
+  earlier: Votes | null | undefined,
+  proposal: string,
+): { people?: string[]; votes: Votes; tally: EventData } {
+  const refusal = selfApproval(banned, actor);
+  if (refusal) throw refusal;
+  const { subject } = actor;
+  const vote: Approval = { subject, at: now.toISOString(), groups: [...actor.groups], made_by: [...actor.made_by] };
+  const others = (given: Approval[] = []): Approval[] => given.filter((each) => each.subject !== subject);
+  const given = [...others(earlier?.[proposal]), vote];
+  return {
+    people: isOpen(verdict, given) ? given.map((each) => each.subject) : undefined,
+    votes: {
+      ...Object.fromEntries(Object.entries(earlier ?? {}).map(([key, each]) => [key, others(each)])),
+      [proposal]: given,
+    },
+    tally: { given: given.length, required: verdict.required, groups: verdict.groups },
+  };
 }
 
 /** Its undo call is a later write too, where a rollback would make it with no further approval. */

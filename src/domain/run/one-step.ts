@@ -51,6 +51,8 @@ export interface Tries {
   hasAsked?: boolean;
   /** When its `until` runs out, in epoch ms. */
   pollsUntil?: number;
+  /** After a restore: who said that it has run, and, if they named it, its result as JSON. */
+  wasDone?: { by: string[]; output?: string };
 }
 
 export const NO_TRIES: Tries = { errors: 0, losses: 0, inDoubt: false };
