@@ -130,6 +130,11 @@ function assertHasRun({ status, run }: PlanRow, what: string): void {
 /** What is done must be certain before anything is compared with it. */
 async function endLastRun(change: PlanChange, reason: string): Promise<void> {
   const run = await change.run();
+  if (change.plan.hold && run.state !== 'finished')
+    throw new Refusal(
+      'invalid_state',
+      'The plan is held after a restore, so it is not known what it has done. Resume it first.',
+    );
   const open = await change.sql.query<{ id: string }[]>(
     `SELECT id FROM project_plan_tasks WHERE plan_id = $1 AND run = $2
        AND (state IN ('running', 'asking', 'checking', 'unknown') OR (state = 'ready' AND (tries ->> 'inDoubt')::boolean))`,

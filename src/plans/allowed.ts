@@ -43,6 +43,7 @@ export function allowedTo(actor: Principal, standing: Standing): Allowed {
   const [isApprover, isOperator] = [hasRole(actor, 'approver'), hasRole(actor, 'operator')];
   const isSettled =
     run !== undefined &&
+    !(plan.hold && run.state !== 'finished') &&
     HAS_RUN.includes(plan.status) &&
     steps.every(({ status, tool }) =>
       status === 'waiting' ? isConfirm({ tool }) : !['running', 'unknown'].includes(status),
@@ -54,7 +55,7 @@ export function allowedTo(actor: Principal, standing: Standing): Allowed {
     approve: isApprover && review !== undefined && !refusal && !hasApproved,
     reject: isApprover && isDraft,
     cancel: isDraft ? isOperator || isEditor : isOperator && run !== undefined && run.state !== 'finished',
-    resume: isOperator && run?.state === 'interrupted',
+    resume: isOperator && (run?.state === 'interrupted' || Boolean(plan.hold)),
     amend: isEditor && isSettled,
     undo: isOperator && isSettled,
   };

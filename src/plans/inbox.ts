@@ -12,8 +12,10 @@ import { PlanRow } from './tables/index.js';
 
 export const InboxItem = PlanSummary.extend({
   waits_for: z
-    .array(z.enum(['answers', 'approval', 'confirmation', 'resolution', 'resume']))
-    .describe('What you can give it. `confirmation` is for a `waiting` step, `resolution` for a failed or unknown one'),
+    .array(z.enum(['answers', 'approval', 'confirmation', 'resolution', 'resume', 'release']))
+    .describe(
+      'What you can give it. `confirmation` is for a `waiting` step, `resolution` for a failed or unknown one, `release` for a plan that is held after a restore',
+    ),
 }).meta({ id: 'InboxItem' });
 export type InboxItem = z.infer<typeof InboxItem>;
 
@@ -26,7 +28,8 @@ const WAITS_FOR = `array_remove(ARRAY[
     AND NOT EXISTS (SELECT FROM json_array_elements(plan.approvals) given WHERE given ->> 'subject' = $2) THEN 'approval' END,
   CASE WHEN $6 AND NOT plan.editors && $8 AND ${hasStepsIn(QUESTIONING)} THEN 'confirmation' END,
   CASE WHEN $7 AND ${hasStepsIn(HELD.filter((state) => !QUESTIONING.includes(state)))} THEN 'resolution' END,
-  CASE WHEN $7 AND run.state = 'interrupted' THEN 'resume' END], NULL)`;
+  CASE WHEN $7 AND run.state = 'interrupted' AND plan.hold IS NULL THEN 'resume' END,
+  CASE WHEN $7 AND plan.hold IS NOT NULL THEN 'release' END], NULL)`;
 
 /** The plans that wait for something which this person can give. */
 export class Inbox {

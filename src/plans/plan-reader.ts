@@ -5,6 +5,7 @@ import { mapValues } from '../domain/json.js';
 import type { Action } from '../domain/manifest/manifest.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
+import { holdViewOf } from '../domain/run/hold.js';
 import type { PlanStatus } from '../domain/run/states.js';
 import type { Config } from '../platform/config/load-config.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
@@ -215,6 +216,7 @@ export function summaryOf(plan: PlanRow): PlanSummary {
     started_at: time(plan.started_at),
     completed_at: time(plan.completed_at),
     expires_at: time(plan.expires_at),
+    hold: plan.hold ? holdViewOf(plan.hold) : null,
   };
 }
 

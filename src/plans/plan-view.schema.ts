@@ -5,6 +5,7 @@ import { Verdict } from '../domain/gate/policy.js';
 import { Answer, OpenQuestion } from '../domain/intake/answers.js';
 import { JsonMap, JsonValue } from '../domain/json-shapes.js';
 import { Action, Manifest, ManifestStep, Notice } from '../domain/manifest/manifest.js';
+import { HoldView } from '../domain/run/hold.js';
 import { StepError } from '../domain/run/one-step.js';
 import { Progress } from '../domain/run/progress.js';
 import { StepQuestion } from '../domain/run/question.js';
@@ -34,6 +35,7 @@ export const PlanSummary = z
     started_at: Time.nullable(),
     completed_at: Time.nullable(),
     expires_at: Time.nullable().describe('When it expires, unless it is approved or edited first'),
+    hold: HoldView.nullable().describe('Set after a restore: no step is called until an operator resumes it'),
   })
   .meta({ id: 'PlanSummary' });
 export type PlanSummary = z.infer<typeof PlanSummary>;
@@ -126,7 +128,7 @@ export const PlanView = PlanSummary.extend({
       action: Action,
       state: z
         .enum(['queued', 'live', 'interrupted', 'finished'])
-        .describe('`interrupted`: its workflow was terminated; resume it'),
+        .describe('`interrupted`: its workflow was terminated, or the plan has a `hold`; resume it'),
       workflow_id: z.string(),
       temporal_url: z.string().nullable(),
       waits_until: Time.nullable().describe('The next `not_before` that a step waits for'),

@@ -10,6 +10,7 @@ import { KafkaConfig } from './kafka.js';
 import { LlmConfig } from './llm.js';
 import { Issuers } from './oidc.js';
 import { refusedKey } from './pasted-keys.js';
+import { RetentionConfig } from './retention.js';
 import { Servers } from './server.js';
 import { TenantLimits } from './tenant-limits.js';
 import { WebAddress } from './web-address.js';
@@ -27,6 +28,7 @@ export const TenantConfig = closed({
   policy: Policy.prefault({}),
   rate_limit: closed({ requests: z.int().min(1), per: durationSchema('1h') }).default({ requests: 5000, per: '10s' }),
   limits: TenantLimits.prefault({}),
+  retention: RetentionConfig.optional(),
   schedules: z.record(ScheduleName, closed(SCHEDULE_DEFINITION)).default({}),
   webhooks: z.record(z.string(), WebhookConfig).default({}),
 });
