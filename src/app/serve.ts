@@ -6,6 +6,7 @@ import type { Stoppable } from '../platform/timers.js';
 import { Waker } from '../runs/waker.js';
 import { Core } from './core.js';
 import { startMonitoring } from './monitoring.js';
+import { restoreWatchOf } from './restore-watch.js';
 import { SCHEMA } from './schema.js';
 import { Teardown } from './teardown.js';
 import { WorkerListener } from './worker-listener.js';
@@ -34,6 +35,7 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
     await (options.migrate ? migrate(database) : assertMigrated(database));
 
     const core = new Core(settings, config, database, dataDir, log);
+    await teardown.add(restoreWatchOf(core)).start();
     // Published before it signs, so that a copy of the keys taken now verifies the first receipt.
     await core.plans.signer.currentKey(database.manager);
     teardown.add(await startMonitoring(core, { api: api !== undefined, worker }, env));

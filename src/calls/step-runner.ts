@@ -8,10 +8,12 @@ import { confirmation } from '../domain/run/question.js';
 import { DISPATCHED, IN_CALL } from '../domain/run/states.js';
 import type { Plans } from '../plans/plans.js';
 import { reportOf, waitOf } from '../plans/report.js';
+import { noticeWorkflowAhead } from '../plans/restores.js';
 import type { StepKey } from '../plans/results.js';
 import { UnknownKey } from '../platform/cipher.js';
 import { persist } from '../platform/database.js';
 import type { Logger } from '../platform/log.js';
+import { afterRestore } from './after-restore.js';
 import { CallSender } from './call-sender.js';
 import { waitingDetails } from './question-book.js';
 import { lookArguments, verdictOfLook } from './reconcile.js';
@@ -95,6 +97,7 @@ export class StepRunner {
   private async ifDue(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
     const situation = await persist(this.log, () => readSituation(this.plans.database.manager, key));
     const { task, run, plan, now } = situation;
+    if (task.state === 'blocked') await noticeWorkflowAhead(this.plans, key);
     if (!DISPATCHED.includes(task.state) || run.state !== 'live')
       return { ...reportOf(plan, run, [], now), look_again: true };
     if (IN_CALL.includes(task.state)) return this.book.note(task, WORKER_IS_GONE);
@@ -129,6 +132,8 @@ export class StepRunner {
 
   private async attempt(prepared: Prepared): Promise<Report> {
     const { task, step, inputs, secrets } = prepared;
+    const instead = afterRestore(prepared);
+    if (instead) return this.book.note(task, ...instead);
     const intent = intentOf(step, inputs);
     if (intent.kind === 'skip') return this.book.note(task, { state: 'skipped', tries: task.tries });
     if (intent.kind === 'keep')

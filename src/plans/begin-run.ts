@@ -2,6 +2,7 @@ import { orderOf } from '../domain/manifest/effects.js';
 import { earliestStarts, type Manifest } from '../domain/manifest/manifest.js';
 import type { Counts } from '../domain/run/outlook.js';
 import { insertRows } from '../platform/rows.js';
+import { holdIfRestored } from './hold.js';
 import type { PlanChange } from './plan-change.js';
 import { readRevision } from './revisions.js';
 import { RunLedger } from './run-ledger.js';
@@ -60,6 +61,7 @@ export async function beginRun(change: PlanChange): Promise<void> {
     for (const { id, status } of before) await ledger.modules.move(id, status);
   }
   await ledger.release(START);
+  if (await holdIfRestored(change, run)) await ledger.conclude();
   run.wakes++;
 }
 

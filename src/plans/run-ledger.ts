@@ -15,6 +15,7 @@ import {
 import { insertRows, updateRow } from '../platform/rows.js';
 import { finishRun } from './finish-run.js';
 import { readHistory } from './history.js';
+import { holdIfRestored } from './hold.js';
 import type { EventData, PlanChange } from './plan-change.js';
 import type { Due } from './report.js';
 import { RunModules } from './run-modules.js';
@@ -199,6 +200,7 @@ export class RunLedger {
     run.goal = 'roll_back';
     change.record('run.rolling_back', { run: run.number, steps: schedule.steps.length });
     await this.release(START);
+    if (schedule.steps.length > 0) await holdIfRestored(change, run);
     await this.conclude();
   }
 

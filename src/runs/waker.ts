@@ -4,6 +4,7 @@ import { asMarkdownText } from '../domain/markdown.js';
 import { LOOK_AGAIN, WORKFLOW_TYPE, type RunKey } from '../domain/run/messages.js';
 import { clipped } from '../domain/wording.js';
 import type { Plans } from '../plans/plans.js';
+import { noticeWorkflowAhead } from '../plans/restores.js';
 import { RunLedger } from '../plans/run-ledger.js';
 import type { RunRow } from '../plans/tables/index.js';
 import type { Config } from '../platform/config/load-config.js';
@@ -135,6 +136,7 @@ export class Waker {
       .then(({ status }) => status.name)
       .catch((error: unknown) => (error instanceof WorkflowNotFoundError ? 'LOST' : Promise.reject(error as Error)));
     if (status === 'RUNNING' || status === 'CONTINUED_AS_NEW') return false;
+    if (status === 'COMPLETED') await noticeWorkflowAhead(this.plans, { plan_id, run: number }, workflow_id);
 
     await this.plans.change('system:sweeper', plan_id, async (change) => {
       const run = await change.run(number);
