@@ -10,10 +10,10 @@ export interface Identity {
 
 /** The widest first. */
 const CHANGES = {
-  cluster: 'the database is in another Postgres cluster, as after a restore from a dump, or pg_upgrade',
+  cluster: 'it is in another Postgres cluster, as after a restore from a dump, or pg_upgrade',
   timeline: 'Postgres is on another timeline, as after a point-in-time recovery or a failover',
-  database: 'the database is a copy of the one that was in use',
-  tables: 'the tables were made anew, as by a restore from a dump',
+  database: 'it is a copy of the one that was in use',
+  tables: 'its tables were made anew, as by a restore from a dump',
 } as const;
 
 /** Why `now` is not the database that `known` was taken of. Undefined if it is. */

@@ -19,7 +19,7 @@ const DOUBTS = {
 export function holdPlan(change: PlanChange, restore: RestoreRow, run?: RunRow, doubt?: keyof typeof DOUBTS): void {
   const { plan, now } = change;
   if (!plan.hold) {
-    const reason = `The database may have gone back in time: ${restore.cause}. ${DOUBTS[doubt ?? (run ? 'run' : 'draft')]}`;
+    const reason = `The database may have lost its latest changes: ${restore.cause}. ${DOUBTS[doubt ?? (run ? 'run' : 'draft')]}`;
     const was_interrupted = run?.state === 'interrupted' || undefined;
     plan.hold = { restore: restore.number, since: now.toISOString(), reason, was_interrupted };
     // To expire would be to say that nobody approved it.
