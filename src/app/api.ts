@@ -26,6 +26,7 @@ import { sampleRecord } from '../plans/plan-gauges.js';
 import { PlanReader } from '../plans/plan-reader.js';
 import { signInOrigins } from '../platform/config/oidc.js';
 import { repeat } from '../platform/timers.js';
+import { Holds } from '../runs/holds.js';
 import { Resolver } from '../runs/resolver.js';
 import { RunControl } from '../runs/run-control.js';
 import { Conversation } from '../sessions/conversation.js';
@@ -35,6 +36,7 @@ import { Turns } from '../sessions/turns.js';
 import { CONTROLLERS } from './controllers.js';
 import type { Core } from './core.js';
 import { listen } from './http-server.js';
+import { startRetention } from './retention.js';
 import { startSchedules } from './schedules.js';
 import type { Teardown } from './teardown.js';
 
@@ -87,6 +89,7 @@ export async function startApi(
     new Previews(plans, timings, config),
     new SavedCapsules(plans),
     control,
+    new Holds(plans, control),
     new Resolver(plans),
     new AuditSearch(database),
     new Resources(registry, plans),
@@ -105,6 +108,7 @@ export async function startApi(
     await follower.subscribe(teardown.add(new KafkaPublisher(database, config.file.kafka)));
   }
   sampleRecord(database.manager, follower.names);
+  const retention = startRetention(core, follower.names, teardown);
   const scheduling = await startSchedules(core, { analyzer, chooser, keys }, teardown);
   const guard = new Guard(keys, new Tokens(config.file.oidc), new RateLimits(config), log);
   const origins = signInOrigins(config.file.oidc);
@@ -112,7 +116,7 @@ export async function startApi(
     await listen(
       {
         controllers: CONTROLLERS,
-        services: [...services, ...scheduling],
+        services: [...services, ...scheduling, retention],
         guard,
         origins,
         streams: follower,

@@ -4,6 +4,7 @@ import { ApprovalsController } from '../approvals/approvals.controller.js';
 import { AuditController } from '../audit/audit.controller.js';
 import { BlastRadiusController } from '../audit/blast-radius.controller.js';
 import { ReceiptsController } from '../audit/receipts.controller.js';
+import { RetentionController } from '../audit/retention.controller.js';
 import { ResourcesController } from '../calls/resources.controller.js';
 import { CapsulesController } from '../catalog/capsules.controller.js';
 import { IntakeController } from '../intake/intake.controller.js';
@@ -14,6 +15,7 @@ import { InboxController } from '../plans/inbox.controller.js';
 import { PlansController } from '../plans/plans.controller.js';
 import { SecretsController } from '../plans/secrets.controller.js';
 import { ToolsController } from '../registry/tools.controller.js';
+import { HoldsController } from '../runs/holds.controller.js';
 import { RunsController } from '../runs/runs.controller.js';
 import { SessionsController } from '../sessions/sessions.controller.js';
 import { SchedulesController } from '../schedules/schedules.controller.js';
@@ -28,11 +30,13 @@ export const CONTROLLERS = [
   InboxController,
   ApprovalsController,
   RunsController,
+  HoldsController,
   EventsController,
   SecretsController,
   ArtifactsController,
   ReceiptsController,
   AuditController,
+  RetentionController,
   SessionsController,
   ResourcesController,
   SchedulesController,

@@ -282,7 +282,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Go on with a run whose workflow was terminated */
+        /** Go on with a run whose workflow was terminated, or with a plan that is held after a restore */
         post: operations["RunsController_resume"];
         delete?: never;
         options?: never;
@@ -301,6 +301,40 @@ export interface paths {
         put?: never;
         /** As an operator, decide about a step that failed or is unknown; as an approver, answer one that is waiting */
         post: operations["RunsController_resolve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the plans that are held after a restore */
+        get: operations["HoldsController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/holds/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume the plans that are held after a restore, a hundred at a time */
+        post: operations["HoldsController_resume"];
         delete?: never;
         options?: never;
         head?: never;
@@ -418,6 +452,40 @@ export interface paths {
         };
         /** Search the events of all plans that you may read */
         get: operations["AuditController_find"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/retention/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the plans that are old enough to be removed, and why any stays; it removes nothing */
+        get: operations["RetentionController_preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/retention/removed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what is left of the plans that were removed, newest first */
+        get: operations["RetentionController_removed"];
         put?: never;
         post?: never;
         delete?: never;
@@ -903,6 +971,8 @@ export interface components {
              * @description When it expires, unless it is approved or edited first
              */
             expires_at: string | null;
+            /** @description Set after a restore: no step is called until an operator resumes it */
+            hold: components["schemas"]["Hold"] | null;
             origin?: {
                 /**
                  * @description Who chose the capsule or the steps
@@ -960,7 +1030,7 @@ export interface components {
                 /** @enum {string} */
                 action: "launch" | "amend" | "undo";
                 /**
-                 * @description `interrupted`: its workflow was terminated; resume it
+                 * @description `interrupted`: its workflow was terminated, or the plan has a `hold`; resume it
                  * @enum {string}
                  */
                 state: "queued" | "live" | "interrupted" | "finished";
@@ -995,6 +1065,15 @@ export interface components {
             metadata: {
                 [key: string]: unknown;
             };
+        };
+        Hold: {
+            /** @description The number of the restore */
+            restore: number;
+            /** Format: date-time */
+            since: string;
+            reason: string;
+            /** @description Who has asked for a resume that takes several people */
+            resume_votes: string[];
         };
         Module: {
             id: string;
@@ -1343,6 +1422,8 @@ export interface components {
              * @description When it expires, unless it is approved or edited first
              */
             expires_at: string | null;
+            /** @description Set after a restore: no step is called until an operator resumes it */
+            hold: components["schemas"]["Hold"] | null;
         };
         StepDetail: {
             id: string;
@@ -1494,8 +1575,10 @@ export interface components {
              * @description When it expires, unless it is approved or edited first
              */
             expires_at: string | null;
-            /** @description What you can give it. `confirmation` is for a `waiting` step, `resolution` for a failed or unknown one */
-            waits_for: ("answers" | "approval" | "confirmation" | "resolution" | "resume")[];
+            /** @description Set after a restore: no step is called until an operator resumes it */
+            hold: components["schemas"]["Hold"] | null;
+            /** @description What you can give it. `confirmation` is for a `waiting` step, `resolution` for a failed or unknown one, `release` for a plan that is held after a restore */
+            waits_for: ("answers" | "approval" | "confirmation" | "resolution" | "resume" | "release")[];
         };
         Event: {
             /** Format: uuid */
@@ -1536,6 +1619,40 @@ export interface components {
             events: components["schemas"]["Event"][];
             /** @description A compact JWS over `{plan_id, digest, head}`; `head` is the last hash */
             signature: string;
+        };
+        OldPlan: {
+            /** Format: uuid */
+            plan_id: string;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            last_event_at: string;
+            /** @description Its effects that stand and have an undo call. Without the plan, none can be undone */
+            undoable_effects: number;
+            objective: string;
+            /** @description Null for a plan that would be removed now */
+            kept_because: string | null;
+        };
+        RemovedPlan: {
+            /** Format: uuid */
+            plan_id: string;
+            /** @enum {string} */
+            status: "intake" | "review" | "approved" | "executing" | "needs_attention" | "completed" | "failed" | "cancelled" | "rejected" | "expired" | "undone";
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            last_event_at: string;
+            /** @description Its effects that stand and have an undo call. Without the plan, none can be undone */
+            undoable_effects: number;
+            /** @description How many events it had */
+            event_seq: number;
+            /** @description Its last event's hash, against which an export can be checked */
+            head: string | null;
+            /** Format: date-time */
+            removed_at: string;
+            reason: string;
         };
         SessionSummary: {
             /** Format: uuid */
@@ -2542,11 +2659,27 @@ export interface operations {
             content: {
                 "application/json": {
                     reason?: string;
+                    /**
+                     * @description For a held plan: the steps that have run since the backup. They are not called again
+                     * @default []
+                     */
+                    done?: {
+                        /** @description A step's id, or that of a for_each for all of its items */
+                        step_id: string;
+                        /** @description Its result, which later steps and its undo read */
+                        output?: unknown;
+                    }[];
+                    /**
+                     * @description For a held plan: its other unfinished steps. `check`: each counts as a call that got no answer, so it is reconciled or becomes `unknown`, unless it is safe to repeat. `not_run`: they are called. `done`: none that writes is called
+                     * @default check
+                     * @enum {string}
+                     */
+                    others?: "check" | "not_run" | "done";
                 };
             };
         };
         responses: {
-            /** @description Go on with a run whose workflow was terminated */
+            /** @description Go on with a run whose workflow was terminated, or with a plan that is held after a restore */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -2599,6 +2732,100 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectPlan"];
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HoldsController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the plans that are held after a restore */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["PlanSummary"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    HoldsController_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description As for one plan. `check` passes over the plans that are not approved yet
+                     * @default check
+                     * @enum {string}
+                     */
+                    others?: "check" | "not_run";
+                    /**
+                     * @description Also resume the schedules that a restore paused
+                     * @default false
+                     */
+                    schedules?: boolean;
+                    reason?: string;
+                    cursor?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Resume the plans that are held after a restore, a hundred at a time */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        resumed: string[];
+                        /** @description These are still held */
+                        refused: {
+                            /** Format: uuid */
+                            plan_id: string;
+                            detail: string;
+                        }[];
+                        /** @description How many were resumed */
+                        schedules: number;
+                        /** @description Send the request again with this, for the next plans */
+                        next_cursor: string | null;
+                    };
                 };
             };
             /** @description A problem, as application/problem+json */
@@ -2862,6 +3089,79 @@ export interface operations {
                          * @description No event will be added before this. The last page's is the next `from`
                          */
                         complete_until: string;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    RetentionController_preview: {
+        parameters: {
+            query?: {
+                /** @description In place of the tenant's own, which need not be set */
+                keep_for?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List the plans that are old enough to be removed, and why any stays; it removes nothing */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["OldPlan"][];
+                        next_cursor: string | null;
+                    };
+                };
+            };
+            /** @description A problem, as application/problem+json */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    RetentionController_removed: {
+        parameters: {
+            query?: {
+                plan_id?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description List what is left of the plans that were removed, newest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["RemovedPlan"][];
+                        next_cursor: string | null;
                     };
                 };
             };
