@@ -17,7 +17,7 @@ export interface EmbeddedTemporal extends ChildServer<Port> {
 }
 
 /** As shipped, the dev server polls its queues so seldom that each activity waits about 90 ms. */
-const TUNING = [
+export const TUNING = [
   'history.transferProcessorMaxPollRPS=2000',
   'history.timerProcessorMaxPollRPS=2000',
   'system.enableActivityEagerExecution=true',
