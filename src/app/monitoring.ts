@@ -34,12 +34,7 @@ export async function startMonitoring(
 
   for (const [role, isOurs] of Object.entries(roles)) if (isOurs) info.set({ role, version: VERSION }, 1);
   expectCallsTo(registry.definitions().map(({ name }) => name));
-  sampledGauge({ name: 'launchgate_database_up', help: 'Whether Postgres answers this process.' }, () =>
-    answers(database.query('SELECT 1')),
-  );
-  sampledGauge({ name: 'launchgate_temporal_up', help: 'Whether Temporal answers this process.' }, () =>
-    answers(temporal.isUp()),
-  );
+  // Read before the gauges that ask Postgres, so that a scrape does not count itself.
   const pool = (database.driver as PostgresDriver).master as pg.Pool;
   sampledGauge(
     { name: 'launchgate_database_connections', help: "This process's connections to Postgres.", label: 'state' },
@@ -47,6 +42,12 @@ export async function startMonitoring(
   );
   sampledGauge({ name: 'launchgate_database_waiting', help: 'Work that waits for a connection to Postgres.' }, () =>
     Promise.resolve(pool.waitingCount),
+  );
+  sampledGauge({ name: 'launchgate_database_up', help: 'Whether Postgres answers this process.' }, () =>
+    answers(database.query('SELECT 1')),
+  );
+  sampledGauge({ name: 'launchgate_temporal_up', help: 'Whether Temporal answers this process.' }, () =>
+    answers(temporal.isUp()),
   );
   return { stop: async () => tracer?.stop() };
 }

@@ -34,7 +34,7 @@ const UNTAKEN_STEPS = `
 
 /** Leaves out a signal that is on its way, and a run that waits behind others of its tenant that Temporal has. */
 const OWED = `
-  SELECT count(*)::int AS count FROM project_plan_runs run WHERE wakes > wakes_delivered
+  SELECT count(*)::int AS count FROM project_plan_runs run WHERE state IN ('queued', 'live') AND wakes > wakes_delivered
     AND (SELECT updated_at FROM project_plans WHERE id = run.plan_id) < now() - interval '10 seconds'
     AND NOT (state = 'queued' AND tenant IN (SELECT tenant FROM project_plan_runs WHERE state = 'queued' AND wakes = wakes_delivered))`;
 
