@@ -3,8 +3,8 @@ import { holds, settle, type Results } from '../domain/expressions/late-values.j
 import { ExpressionError } from '../domain/expressions/meter.js';
 import { callHash, givenBy, type Given } from '../domain/manifest/effects.js';
 import type { ManifestStep } from '../domain/manifest/manifest.js';
-import { readTask, resultsFor, type StepKey } from '../plans/results.js';
-import { PlanRow, RunRow, type TaskRow } from '../plans/tables/index.js';
+import { readRun, readTask, resultsFor, type StepKey } from '../plans/results.js';
+import { PlanRow, type RunRow, type TaskRow } from '../plans/tables/index.js';
 import type { Secrets } from '../plans/vault.js';
 import type { Logger } from '../platform/log.js';
 import { usualColumns } from '../platform/rows.js';
@@ -20,15 +20,14 @@ export interface Situation {
 }
 
 export async function readSituation(sql: EntityManager, key: StepKey): Promise<Situation> {
-  const task = await readTask(sql, key);
-  const [run] = await sql.query<RunRow[]>(
-    `SELECT ${usualColumns(sql, RunRow)} FROM project_plan_runs WHERE plan_id = $1 AND number = $2`,
-    [key.plan_id, key.run],
-  );
-  const [plan] = await sql.query<(PlanRow & { now: Date })[]>(
-    `SELECT ${usualColumns(sql, PlanRow)}, now() FROM project_plans WHERE id = $1`,
-    [key.plan_id],
-  );
+  const [task, run, [plan]] = await Promise.all([
+    readTask(sql, key),
+    readRun(sql, key.plan_id, key.run),
+    sql.query<(PlanRow & { now: Date })[]>(
+      `SELECT ${usualColumns(sql, PlanRow)}, now() FROM project_plans WHERE id = $1`,
+      [key.plan_id],
+    ),
+  ]);
   if (!task?.step || !run || !plan) throw new Error(`run ${key.run} of plan ${key.plan_id} has no step ${key.id}`);
   return { task, step: task.step, run, plan, now: plan.now };
 }

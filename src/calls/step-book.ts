@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { EntityManager } from 'typeorm';
 import { splitTool } from '../domain/capsule/structure.js';
 import { digestOf } from '../domain/digest.js';
 import { durationMs } from '../domain/duration.js';
@@ -9,7 +10,7 @@ import { ACTIVE, DISPATCHED, HELD, IN_CALL, type Delay } from '../domain/run/sta
 import type { PlanChange } from '../plans/plan-change.js';
 import type { Plans } from '../plans/plans.js';
 import { reportOf } from '../plans/report.js';
-import { readTask, type StepKey } from '../plans/results.js';
+import { readStepInModule, type StepInModule, type StepKey } from '../plans/results.js';
 import { objectionTo } from '../plans/review.js';
 import { RunLedger, type StepDetails } from '../plans/run-ledger.js';
 import { storeArtifacts } from '../plans/store-artifacts.js';
@@ -18,6 +19,9 @@ import type { Secrets } from '../plans/vault.js';
 import type { Config } from '../platform/config/load-config.js';
 import { persist } from '../platform/database.js';
 import type { Logger } from '../platform/log.js';
+import { write } from '../platform/transactions.js';
+import type { Situation } from './situation.js';
+import { readNext, Situations } from './situations.js';
 import { budgetRefusal, charge, correctCharge } from './spending.js';
 
 /** The right to make one call. */
@@ -35,6 +39,7 @@ export type Entry = Report & { task: TaskRow };
 
 /** The writes of "one step". Each is safe to repeat, and is repeated for as long as the database is away. */
 export class StepBook {
+  readonly situations: Situations;
   private readonly connectWithinMs: number;
 
   constructor(
@@ -42,6 +47,7 @@ export class StepBook {
     config: Config,
     private readonly log: Logger,
   ) {
+    this.situations = new Situations(plans.transactions, log);
     this.connectWithinMs = durationMs(config.file.runs.connect_within);
   }
 
@@ -147,7 +153,8 @@ export class StepBook {
       if (!isUnmoved(task, seen)) return;
       await ledger.move(task, { state: task.state, tries: task.tries, waitMs, waitsFor });
       if (task.state !== 'ready') return;
-      await sql.query(
+      await write(
+        sql,
         `UPDATE project_plan_tasks SET not_before = $3, waits_for = $4
          WHERE plan_id = $1 AND run = $2 AND state = 'ready' AND starts_with(tool, $5) AND coalesce(not_before < $3, true)`,
         [plan.id, task.run, task.not_before, waitsFor, `${splitTool(task.tool)[0]}.`],
@@ -176,21 +183,30 @@ export class StepBook {
     work: (change: PlanChange, ledger: RunLedger, task: TaskRow) => void | Promise<void>,
   ): Promise<Entry> {
     let tries = 0;
-    return persist(this.log, () => {
+    return persist(this.log, async () => {
       const isRepeat = tries++ > 0;
-      return this.plans.change('system:worker', key.plan_id, async (change) => {
-        const task = await readTask(change.sql, key);
-        if (!task) throw new Error(`run ${key.run} of plan ${key.plan_id} has no step ${key.id}`);
-        const ledger = new RunLedger(change, await change.run(key.run));
-        await work(change, ledger, task);
-        await ledger.conclude();
+      let next: Promise<Situation | undefined> | undefined;
+      const read = (sql: EntityManager): Promise<StepInModule> => readStepInModule(sql, key);
+      const entry = await this.plans.changeWith(
+        'system:worker',
+        key.plan_id,
+        read,
+        async (change, { task, module }) => {
+          const ledger = new RunLedger(change, await change.run(key.run), module);
+          await work(change, ledger, task);
+          await ledger.conclude();
+          // Not waited for, so that it travels with the commit.
+          next = readNext(change, ledger).catch(() => undefined);
 
-        const again = ACTIVE.includes(task.state) ? [task] : [];
-        const report = reportOf(change.plan, ledger.run, [...again, ...ledger.freed], change.now);
-        // What an earlier try of this write, or another worker, freed is not in this report.
-        const isNews = change.events.length > 0 && !isRepeat && !HELD.includes(task.state);
-        return { ...report, look_again: report.look_again || (!isNews && again.length === 0), task };
-      });
+          const again = ACTIVE.includes(task.state) ? [task] : [];
+          const report = reportOf(change.plan, ledger.run, [...again, ...ledger.freed], change.now);
+          // What an earlier try of this write, or another worker, freed is not in this report.
+          const isNews = change.events.length > 0 && !isRepeat && !HELD.includes(task.state);
+          return { ...report, look_again: report.look_again || (!isNews && again.length === 0), task };
+        },
+      );
+      this.situations.remember(await next);
+      return entry;
     });
   }
 }

@@ -2,6 +2,7 @@ import { orderOf } from '../domain/manifest/effects.js';
 import { earliestStarts, type Manifest } from '../domain/manifest/manifest.js';
 import type { Counts } from '../domain/run/outlook.js';
 import { insertRows } from '../platform/rows.js';
+import { write } from '../platform/transactions.js';
 import { holdIfRestored } from './hold.js';
 import type { PlanChange } from './plan-change.js';
 import { readRevision } from './revisions.js';
@@ -53,8 +54,9 @@ export async function beginRun(change: PlanChange): Promise<void> {
 
   const ledger = new RunLedger(change, run);
   const present = manifest.modules.filter(({ skipped }) => !skipped);
-  for (const { id, depends_on } of present)
-    await ledger.modules.move(id, depends_on.length > 0 ? 'blocked' : 'approved');
+  await Promise.all(
+    present.map(({ id, depends_on }) => ledger.modules.move(id, depends_on.length > 0 ? 'blocked' : 'approved')),
+  );
   if (manifest.action === 'undo') {
     // Each module stands as the last run left it, until it is taken back.
     const before = await sql.findBy(ModuleRow, { plan_id: plan.id, run: run.number - 1 });
@@ -93,24 +95,23 @@ async function storeTasks(change: PlanChange, run: RunRow, manifest: Manifest): 
   run.counts = tasks.reduce<Counts>((counts, { state }) => ({ ...counts, [state]: (counts[state] ?? 0) + 1 }), {});
   if (run.number === 1) return;
 
-  await sql.query(
-    `UPDATE project_plan_tasks kept
-     SET result = made.result, result_bytes = made.result_bytes, audit_id = made.audit_id,
-         call_audit_id = made.call_audit_id, question = made.question, finished_at = made.finished_at
-     FROM project_plan_tasks made
-     WHERE kept.plan_id = $1 AND kept.run = $2 AND made.plan_id = $1 AND made.effect_id = kept.effect_id AND made.standing IS NOT NULL`,
+  // A lookup for each row. As a join, Postgres might compare every kept step with every effect.
+  await write(
+    sql,
+    `UPDATE project_plan_tasks kept SET (result, result_bytes, audit_id, call_audit_id, question, finished_at) = (
+       SELECT result, result_bytes, audit_id, call_audit_id, question, finished_at FROM project_plan_tasks
+       WHERE plan_id = $1 AND effect_id = kept.effect_id AND standing IS NOT NULL)
+     WHERE plan_id = $1 AND run = $2 AND effect_id IS NOT NULL`,
     [plan.id, run.number],
   );
-  // What no step of this run keeps, replaces or undoes is no longer part of the plan.
+  // What no step of this run keeps, replaces or undoes is no longer part of the plan. What it keeps is so again.
   const spokenFor = [...changes.undo, ...steps.flatMap(({ keeps, replaces }) => keeps ?? replaces?.effect ?? [])];
-  await sql.query(
-    `UPDATE project_plan_tasks SET standing = 'left'
-     WHERE plan_id = $1 AND standing = 'live' AND effect_id NOT IN (SELECT unnest($2::text[]))`,
-    [plan.id, spokenFor],
-  );
-  await sql.query(
-    `UPDATE project_plan_tasks SET standing = 'live'
-     WHERE plan_id = $1 AND standing = 'left' AND effect_id IN (SELECT unnest($2::text[]))`,
-    [plan.id, steps.flatMap(({ keeps }) => keeps ?? [])],
+  await write(
+    sql,
+    `UPDATE project_plan_tasks SET standing = CASE standing WHEN 'live' THEN 'left' ELSE 'live' END
+     WHERE plan_id = $1 AND CASE standing
+       WHEN 'live' THEN effect_id NOT IN (SELECT unnest($2::text[]))
+       WHEN 'left' THEN effect_id IN (SELECT unnest($3::text[])) END`,
+    [plan.id, spokenFor, steps.flatMap(({ keeps }) => keeps ?? [])],
   );
 }

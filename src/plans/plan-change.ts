@@ -5,7 +5,8 @@ import type { Decision } from '../domain/draft.js';
 import type { Json, JsonObject } from '../domain/json.js';
 import { assertMove, PLAN_TRANSITIONS, type PlanStatus } from '../domain/run/states.js';
 import type { TenantConfig } from '../platform/config/schema.js';
-import { changedFields, insertRows, updateRow, usualColumns } from '../platform/rows.js';
+import { changedFields, insertRows, updateRow } from '../platform/rows.js';
+import { readRun } from './results.js';
 import type { Signer } from './signer.js';
 import { EventRow, PlanRow, RunRow, SecretRow } from './tables/index.js';
 import type { Secrets, Vault } from './vault.js';
@@ -45,11 +46,13 @@ export class PlanChange {
   constructor(
     readonly plan: PlanRow,
     readonly context: ChangeContext,
+    runs: readonly RunRow[],
   ) {
     this.sql = context.sql;
     this.now = context.now;
     this.secrets = context.secrets;
     this.before = { ...plan };
+    for (const row of runs) this.track(row);
   }
 
   /** The columns that every row of the plan has. */
@@ -101,18 +104,15 @@ export class PlanChange {
   async run(number = this.plan.run): Promise<RunRow> {
     const known = this.runs.get(number)?.row;
     if (known) return known;
-    const [row] = await this.sql.query<RunRow[]>(
-      `SELECT ${usualColumns(this.sql, RunRow)} FROM project_plan_runs WHERE plan_id = $1 AND number = $2`,
-      [this.plan.id, number],
-    );
+    const row = await readRun(this.sql, this.plan.id, number);
     if (!row) throw new Error(`plan ${this.plan.id} has no run ${number}`);
-    this.runs.set(number, { row, before: { ...row } });
+    this.track(row);
     return row;
   }
 
   async addRun(row: RunRow): Promise<void> {
     await insertRows(this.sql, RunRow, [row]);
-    this.runs.set(row.number, { row, before: { ...row } });
+    this.track(row);
   }
 
   async keep(secrets: Secrets): Promise<void> {
@@ -133,5 +133,9 @@ export class PlanChange {
       await updateRow(this.sql, RunRow, row, changedFields(before, row));
     if (rows.length > 0) this.plan.updated_at = this.now;
     await updateRow(this.sql, PlanRow, this.plan, changedFields(this.before, this.plan));
+  }
+
+  private track(row: RunRow): void {
+    this.runs.set(row.number, { row, before: { ...row } });
   }
 }

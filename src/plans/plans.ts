@@ -7,9 +7,10 @@ import { UnknownKey } from '../platform/cipher.js';
 import type { Config } from '../platform/config/load-config.js';
 import { KeyedQueue } from '../platform/keyed-queue.js';
 import { insertRows, usualColumns } from '../platform/rows.js';
+import { Transactions } from '../platform/transactions.js';
 import { PlanChange } from './plan-change.js';
 import type { Signer } from './signer.js';
-import { PlanRow, type RunRow } from './tables/index.js';
+import { PlanRow, RunRow } from './tables/index.js';
 import type { Vault } from './vault.js';
 
 /** A person, or a part of the service such as `system:worker`. */
@@ -19,6 +20,7 @@ const PlanId = z.guid();
 
 /** The owner of every project_plan* table. All writes go through `change`. */
 export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange] }> {
+  readonly transactions: Transactions;
   private readonly queue = new KeyedQueue();
 
   constructor(
@@ -28,6 +30,7 @@ export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange
     private readonly config: Config,
   ) {
     super();
+    this.transactions = new Transactions(database, config.file.database.prepared_statements);
   }
 
   /**
@@ -35,37 +38,51 @@ export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange
    * through `change.sql`. Changes to one plan wait here for each other, so a busy plan holds one connection.
    */
   change<T>(actor: Changer, id: string, work: (change: PlanChange) => T | Promise<T>): Promise<T> {
-    return this.queue.run(id, () => this.transact(actor, id, work));
+    return this.changeWith(actor, id, nothing, work);
+  }
+
+  /** Like `change`. `read` runs under the lock, and in the round trip that takes it. */
+  changeWith<Read, T>(
+    actor: Changer,
+    id: string,
+    read: (sql: EntityManager) => Promise<Read>,
+    work: (change: PlanChange, read: Read) => T | Promise<T>,
+  ): Promise<T> {
+    return this.queue.run(id, () => this.transact(actor, id, read, work));
   }
 
   /** Like `change`, for a plan that does not exist yet. */
   create<T>(actor: Principal, plan: PlanRow, work: (change: PlanChange) => Promise<T>): Promise<T> {
-    return this.transact(actor, plan.id, work, plan);
+    return this.transact(actor, plan.id, nothing, work, plan);
   }
 
   /** Reads a plan and its parts as they were at one moment. */
   read<T>(actor: Changer, id: string, work: (plan: PlanRow, sql: EntityManager) => T | Promise<T>): Promise<T> {
-    return this.database.transaction('REPEATABLE READ', async (sql) =>
-      work((await this.load(sql, actor, id, '')).plan, sql),
-    );
+    return this.transactions.atOneMoment(async (sql) => work((await this.load(sql, actor, validId(id), '')).plan, sql));
   }
 
-  private async transact<T>(
+  private async transact<Read, T>(
     actor: Changer,
     id: string,
-    work: (change: PlanChange) => T | Promise<T>,
+    read: (sql: EntityManager) => Promise<Read>,
+    work: (change: PlanChange, read: Read) => T | Promise<T>,
     fresh?: PlanRow,
   ): Promise<T> {
-    const [result, done] = await this.database.transaction(async (sql) => {
+    const [result, done] = await this.transactions.atomically(async (sql) => {
       if (fresh) await insertRows(sql, PlanRow, [fresh]);
       const begunAt = performance.now();
-      const { plan, now } = await this.load(sql, actor, id, 'FOR NO KEY UPDATE');
+      // Each statement sees what was committed when it began, so those after the lock see all that came before it.
+      const [{ plan, now }, runs, alsoRead] = await Promise.all([
+        this.load(sql, actor, validId(id), 'FOR NO KEY UPDATE'),
+        fresh ? [] : readLatestRun(sql, id),
+        read(sql),
+      ]);
       const subject = typeof actor === 'string' ? actor : actor.subject;
       const tenant = this.config.tenant(plan.tenant);
       const { vault, signer } = this;
       const secrets = typeof actor === 'string' ? undefined : await vault.secretsOf(sql, plan).catch(asUnreadable);
-      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault, signer, secrets });
-      const value = await work(change);
+      const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault, signer, secrets }, runs);
+      const value = await work(change, alsoRead);
       await change.write();
       return [value, change] as const;
     });
@@ -82,13 +99,30 @@ export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange
   ): Promise<{ plan: PlanRow; now: Date }> {
     // The clock is read outside the subquery, and so after any wait for the lock. `recordHorizon` rests on that.
     const query = `SELECT *, clock_timestamp() AS now FROM (SELECT ${usualColumns(sql, PlanRow)} FROM project_plans WHERE id = $1 ${lock}) plan`;
-    const [row] = PlanId.safeParse(id).success ? await sql.query<(PlanRow & { now: Date })[]>(query, [id]) : [];
-    if (!row || (typeof actor !== 'string' && !mayRead(actor, row))) {
-      throw new Refusal('not_found', 'There is no such plan. GET /v1/projects lists those that you may read.');
-    }
+    const [row] = await sql.query<(PlanRow & { now: Date })[]>(query, [id]);
+    if (!row || (typeof actor !== 'string' && !mayRead(actor, row))) throw noSuchPlan();
     const { now, ...plan } = row;
     return { plan, now };
   }
+}
+
+const nothing = (): Promise<void> => Promise.resolve();
+
+function noSuchPlan(): Refusal {
+  return new Refusal('not_found', 'There is no such plan. GET /v1/projects lists those that you may read.');
+}
+
+function validId(id: string): string {
+  if (!PlanId.safeParse(id).success) throw noSuchPlan();
+  return id;
+}
+
+function readLatestRun(sql: EntityManager, planId: string): Promise<RunRow[]> {
+  return sql.query(
+    `SELECT ${usualColumns(sql, RunRow)} FROM project_plan_runs
+     WHERE plan_id = $1 AND number = (SELECT run FROM project_plans WHERE id = $1)`,
+    [planId],
+  );
 }
 
 /** A plan whose key is lost can still be cancelled or rejected. */

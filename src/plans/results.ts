@@ -3,12 +3,20 @@ import { stepsRead, type Results } from '../domain/expressions/late-values.js';
 import type { Json } from '../domain/json.js';
 import { groupResult } from '../domain/manifest/amend.js';
 import { usualColumns } from '../platform/rows.js';
-import { TaskRow } from './tables/index.js';
+import { RunRow, TaskRow, type ModuleRow } from './tables/index.js';
 
 export interface StepKey {
   plan_id: string;
   run: number;
   id: string;
+}
+
+export async function readRun(sql: EntityManager, planId: string, number: number): Promise<RunRow | undefined> {
+  const [run] = await sql.query<RunRow[]>(
+    `SELECT ${usualColumns(sql, RunRow)} FROM project_plan_runs WHERE plan_id = $1 AND number = $2`,
+    [planId, number],
+  );
+  return run;
 }
 
 export async function readTask(sql: EntityManager, { plan_id, run, id }: StepKey): Promise<TaskRow | undefined> {
@@ -18,6 +26,35 @@ export async function readTask(sql: EntityManager, { plan_id, run, id }: StepKey
   );
   return task;
 }
+
+export interface StepInModule {
+  task: TaskRow;
+  /** An undo call may belong to a module that the run no longer has. */
+  module?: Pick<ModuleRow, 'id' | 'status'>;
+}
+
+export async function readStepInModule(sql: EntityManager, { plan_id, run, id }: StepKey): Promise<StepInModule> {
+  const [row] = await sql.query<(TaskRow & { status: ModuleRow['status'] | null })[]>(
+    `SELECT ${usualColumns(sql, TaskRow)},
+            (SELECT status FROM project_plan_modules WHERE plan_id = $1 AND run = $2 AND id = task.module)
+     FROM project_plan_tasks task WHERE plan_id = $1 AND run = $2 AND id = $3`,
+    [plan_id, run, id],
+  );
+  if (!row) throw new Error(`run ${run} of plan ${plan_id} has no step ${id}`);
+  const { status, ...task } = row;
+  return { task, module: status ? { id: task.module, status } : undefined };
+}
+
+/** SQL over the primary key. A step's id is its name; a for_each's members go on with a dot, just before the slash. */
+export function hasName(name: string): string {
+  return `id >= ${name} AND id < ${name} || '/' AND name = ${name}`;
+}
+
+/** OFFSET keeps the lookups apart: as a join, Postgres might pass over the whole run. */
+const RESULTS = `
+  SELECT found.* FROM unnest($3::text[]) wanted, LATERAL (
+    SELECT id, name, CASE WHEN state = 'completed' THEN result END AS result FROM project_plan_tasks
+    WHERE plan_id = $1 AND run = $2 AND ${hasName('wanted')} OFFSET 0) found`;
 
 /** The results that these values name, and no others. A step that did not complete reads as null. */
 export async function resultsFor(
@@ -30,11 +67,7 @@ export async function resultsFor(
   const rows =
     names.size === 0
       ? []
-      : await sql.query<{ id: string; name: string; result: Json }[]>(
-          `SELECT id, name, CASE WHEN state = 'completed' THEN result END AS result
-           FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND name = ANY ($3)`,
-          [plan_id, run, [...names]],
-        );
+      : await sql.query<{ id: string; name: string; result: Json }[]>(RESULTS, [plan_id, run, [...names]]);
   const results = new Map<string, Json>();
   const groups = new Map<string, [string, Json][]>();
   for (const { id, name, result } of rows) {

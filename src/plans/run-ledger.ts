@@ -12,13 +12,13 @@ import {
   STEP_TRANSITIONS,
   type StepState,
 } from '../domain/run/states.js';
-import { insertRows, updateRow } from '../platform/rows.js';
+import { insertRows, updateRow, usualColumns } from '../platform/rows.js';
 import { finishRun } from './finish-run.js';
 import { readHistory } from './history.js';
 import { holdIfRestored } from './hold.js';
 import type { EventData, PlanChange } from './plan-change.js';
 import type { Due } from './report.js';
-import { RunModules } from './run-modules.js';
+import { RunModules, type KnownModule } from './run-modules.js';
 import { newTask, release, START, storeWaits } from './schedule.js';
 import { bookEffects } from './step-effects.js';
 import { recordMove } from './step-event.js';
@@ -46,8 +46,9 @@ export class RunLedger {
   constructor(
     private readonly change: PlanChange,
     readonly run: RunRow,
+    module?: KnownModule,
   ) {
-    this.modules = new RunModules(change, run.number);
+    this.modules = new RunModules(change, run.number, module);
   }
 
   /** What follows an outcome for this step, given where the run stands now. */
@@ -111,7 +112,8 @@ export class RunLedger {
     change.record('run.stopping', { run: run.number, goal, reason });
     const key = [change.plan.id, run.number];
     const open = await change.sql.query<TaskRow[]>(
-      "SELECT * FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'checking', 'asking') AND claim IS NOT NULL",
+      `SELECT ${usualColumns(change.sql, TaskRow)} FROM project_plan_tasks
+       WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'checking', 'asking') AND claim IS NOT NULL`,
       key,
     );
     for (const task of open) {
@@ -169,16 +171,8 @@ export class RunLedger {
     const { change, run } = this;
     const { steps, modules } = await release(change, run, id);
     for (const module of modules) await this.modules.move(module, 'completed', ['approved', 'blocked', 'executing']);
-    if (steps.length === 0) return;
-    const ready = await change.sql.query<Due[]>(
-      `WITH freed AS (
-         UPDATE project_plan_tasks SET state = 'ready' WHERE plan_id = $1 AND run = $2 AND id = ANY ($3) AND state = 'blocked'
-         RETURNING id, title, not_before, task_queue, is_quick, position)
-       SELECT id, title, not_before, task_queue, is_quick FROM freed ORDER BY position`,
-      [change.plan.id, run.number, steps],
-    );
-    this.count('blocked', 'ready', ready.length);
-    for (const step of ready) this.freed.push(step);
+    this.count('blocked', 'ready', steps.length);
+    for (const step of steps) this.freed.push(step);
   }
 
   /** Adds the undo calls of what this run made. The approval covered them. */

@@ -1,5 +1,8 @@
 import { MODULE_STATUSES, type ModuleStatus } from '../domain/run/states.js';
 import type { PlanChange } from './plan-change.js';
+import type { ModuleRow } from './tables/index.js';
+
+export type KnownModule = Pick<ModuleRow, 'id' | 'status'>;
 
 const IN_THE_PLAN = MODULE_STATUSES.filter((status) => status !== 'skipped');
 
@@ -8,14 +11,19 @@ export class RunModules {
   constructor(
     private readonly change: PlanChange,
     private readonly run: number,
+    /** As it was read under the lock. Most steps leave their module as it is, and then cost no round trip. */
+    private known?: KnownModule,
   ) {}
 
   /** Of one module, or with null of all, that have one of the statuses `from`. */
   async move(id: string | null, status: ModuleStatus, from?: readonly ModuleStatus[]): Promise<void> {
-    const { change, run } = this;
+    const { change, run, known } = this;
+    if (known?.id === id && (known.status === status || from?.includes(known.status) === false)) return;
+    this.known = undefined;
     const [moved] = await change.sql.query<[{ id: string }[], number]>(
       `UPDATE project_plan_modules SET status = $4
-       WHERE plan_id = $1 AND run = $2 AND ($3::text IS NULL OR id = $3) AND status <> $4 AND ($5::text[] IS NULL OR status = ANY ($5))
+       WHERE plan_id = $1 AND run = $2 AND ${id === null ? '$3::text IS NULL' : 'id = $3'}
+         AND status <> $4 AND ($5::text[] IS NULL OR status = ANY ($5))
        RETURNING id`,
       [change.plan.id, run, id, status, from ?? null],
     );

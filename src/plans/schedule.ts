@@ -3,7 +3,9 @@ import { graphOf, nameOf, type ManifestStep, type Schedule } from '../domain/man
 import { QUICK_TIMEOUT_MS } from '../domain/run/messages.js';
 import { NO_TRIES } from '../domain/run/one-step.js';
 import { insertRows } from '../platform/rows.js';
+import { write } from '../platform/transactions.js';
 import type { PlanChange } from './plan-change.js';
+import type { Due } from './report.js';
 import { TaskRow, WaitRow, type RunRow } from './tables/index.js';
 
 /** What every node with no other dependency waits for. */
@@ -73,40 +75,54 @@ export async function storeWaits({ sql, part }: PlanChange, run: RunRow, schedul
   const rows = [...reversed(graph)].map(([id, frees]) => {
     return { ...part, run: run.number, id, kind: kinds.get(id) ?? 'join', waits: graph.get(id)?.length ?? 0, frees };
   });
-  await sql.delete(WaitRow, { plan_id: part.plan_id, run: run.number });
+  await write(sql, 'DELETE FROM project_plan_waits WHERE plan_id = $1 AND run = $2', [part.plan_id, run.number]);
   await insertRows(sql, WaitRow, rows);
-  // Until its statistics know the plan, Postgres expects one row of it, and passes over all of them to find each step.
-  if (rows.length > SMALL_RUN) {
-    await sql.query(
-      'ANALYZE (SKIP_LOCKED) project_plan_tasks (plan_id, run, id, name, state, effect_id), project_plan_waits (plan_id, run, id)',
-    );
-  }
+  // With no statistics, Postgres cannot tell that the indexes of open steps and of effects are better than the key's.
+  if (rows.length > SMALL_RUN)
+    await write(sql, 'ANALYZE (SKIP_LOCKED) project_plan_tasks (plan_id, run, state, effect_id)');
 }
 
-/** Counts a node as done, and returns the steps and modules that now wait for nothing. Each edge is passed once. */
+/**
+ * Each row is looked up by its whole key, and then changed where it lies. Given `id = ANY (…)`, Postgres would pass over
+ * all of a run's rows wherever it expects runs to be small. Nothing moves these rows while the plan is locked.
+ */
+const RELEASE = `
+  WITH lowered AS (
+    UPDATE project_plan_waits SET waits = waits - 1 WHERE ctid = ANY (ARRAY(
+      SELECT (SELECT ctid FROM project_plan_waits WHERE plan_id = $1 AND run = $2 AND id = next)
+      FROM unnest((SELECT frees FROM project_plan_waits WHERE plan_id = $1 AND run = $2 AND id = $3)) next))
+    RETURNING id, kind, waits),
+  freed AS (
+    UPDATE project_plan_tasks SET state = 'ready' WHERE state = 'blocked' AND ctid = ANY (ARRAY(
+      SELECT (SELECT ctid FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND id = lowered.id)
+      FROM lowered WHERE waits = 0 AND kind = 'step'))
+    RETURNING id, title, not_before, task_queue, is_quick, position)
+  SELECT 'step' AS kind, id, title, not_before, task_queue, is_quick, position FROM freed
+  UNION ALL
+  SELECT kind, id, NULL, NULL, NULL, NULL, NULL FROM lowered WHERE waits = 0 AND kind <> 'step'`;
+
+type Freed = Due & Pick<TaskRow, 'position'>;
+
+/**
+ * Counts a node as done, and makes ready the steps that now wait for nothing. Returns those in order, and the modules
+ * that are complete. Each edge is passed once.
+ */
 export async function release(
   { sql, plan }: PlanChange,
   run: RunRow,
   id: string,
-): Promise<{ steps: string[]; modules: string[] }> {
-  const freed = { steps: [] as string[], modules: [] as string[] };
+): Promise<{ steps: Due[]; modules: string[] }> {
+  const steps: Freed[] = [];
+  const modules: string[] = [];
   const done = [id];
   for (const node of done) {
-    const reached = await sql.query<Pick<WaitRow, 'id' | 'kind'>[]>(
-      `WITH lowered AS (
-         UPDATE project_plan_waits SET waits = waits - 1
-         WHERE plan_id = $1 AND run = $2
-           AND id = ANY ((SELECT frees FROM project_plan_waits WHERE plan_id = $1 AND run = $2 AND id = $3)::text[])
-         RETURNING id, kind, waits)
-       SELECT id, kind FROM lowered WHERE waits = 0`,
-      [plan.id, run.number, node],
-    );
-    for (const { id: next, kind } of reached) {
-      if (kind !== 'join') freed[`${kind}s`].push(next);
-      if (kind !== 'step') done.push(next);
+    for (const next of await sql.query<(Freed & Pick<WaitRow, 'kind'>)[]>(RELEASE, [plan.id, run.number, node])) {
+      if (next.kind === 'step') steps.push(next);
+      else done.push(next.id);
+      if (next.kind === 'module') modules.push(next.id);
     }
   }
-  return freed;
+  return { steps: steps.sort((left, right) => left.position - right.position), modules };
 }
 
 /** Whether a step that changes something waits for this one, directly or not. */
@@ -115,9 +131,10 @@ export async function precedesWrite({ sql, plan }: PlanChange, run: RunRow, id: 
     `WITH RECURSIVE later (id) AS (
        SELECT $3::text
        UNION
-       SELECT unnest(frees) FROM project_plan_waits JOIN later USING (id) WHERE plan_id = $1 AND run = $2)
-     SELECT step FROM project_plan_tasks JOIN later USING (id) WHERE plan_id = $1 AND run = $2 AND state = 'blocked'`,
+       SELECT unnest((SELECT frees FROM project_plan_waits WHERE plan_id = $1 AND run = $2 AND id = later.id)) FROM later)
+     SELECT (SELECT step FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND id = later.id AND state = 'blocked')
+     FROM later`,
     [plan.id, run.number, id],
   );
-  return later.some(({ step }) => step?.effect !== 'read');
+  return later.some(({ step }) => step !== null && step.effect !== 'read');
 }

@@ -6,8 +6,9 @@ import { effectId } from '../domain/manifest/effects.js';
 import type { Call, ManifestStep } from '../domain/manifest/manifest.js';
 import { hasRun, type Move } from '../domain/run/one-step.js';
 import { HELD } from '../domain/run/states.js';
+import { write } from '../platform/transactions.js';
 import type { EventData, PlanChange } from './plan-change.js';
-import { resultsFor } from './results.js';
+import { hasName, resultsFor } from './results.js';
 import type { TaskRow } from './tables/index.js';
 
 /** What a step's row, and its event, say about its effect. */
@@ -71,8 +72,10 @@ async function overwriteLeft(
   if (run === 1 || !repeatable || !undo) return undefined;
   const earlierRuns = Array.from({ length: run - 1 }, (_, index) => index + 1);
   const [[left]] = await sql.query<[{ effect_id: string }[], number]>(
-    `UPDATE project_plan_tasks SET standing = 'overwritten'
-     WHERE plan_id = $1 AND run = ANY ($2) AND name = $3 AND tool = $4 AND standing = 'left' AND undo::text = $5
+    `UPDATE project_plan_tasks SET standing = 'overwritten' WHERE ctid = ANY (ARRAY(
+       SELECT found.ctid FROM unnest($2::int[]) earlier, LATERAL (
+         SELECT ctid FROM project_plan_tasks WHERE plan_id = $1 AND run = earlier AND ${hasName('$3::text')}
+           AND tool = $4 AND standing = 'left' AND undo::text = $5 OFFSET 0) found))
      RETURNING effect_id`,
     [plan.id, earlierRuns, name, tool, JSON.stringify(undo)],
   );
@@ -99,7 +102,8 @@ async function undoEffect({ sql, plan }: PlanChange, effect: string, run: number
 }
 
 async function setStanding({ sql, plan }: PlanChange, effect: string, standing: 'left' | 'overwritten'): Promise<void> {
-  await sql.query(
+  await write(
+    sql,
     "UPDATE project_plan_tasks SET standing = $3 WHERE plan_id = $1 AND effect_id = $2 AND standing = 'live'",
     [plan.id, effect, standing],
   );

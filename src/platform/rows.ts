@@ -1,4 +1,5 @@
 import type { EntityManager, EntityTarget, ObjectLiteral } from 'typeorm';
+import { write } from './transactions.js';
 
 /**
  * Any number of rows in one statement whose text does not grow with them. TypeORM's own insert has a parameter for
@@ -13,23 +14,26 @@ export async function insertRows<Row extends ObjectLiteral>(
   if (rows.length === 0) return;
   const { tableName, columns } = sql.dataSource.getMetadata(entity);
   const given = columns.filter(({ propertyName }) => rows.some((row) => row[propertyName] !== undefined));
-  const values = given.map(({ propertyName, type, isArray }) =>
-    rows.map((row): unknown => {
-      const value: unknown = row[propertyName] ?? null;
-      return value !== null && (type === 'json' || isArray) ? JSON.stringify(value) : value;
-    }),
-  );
   const names = given.map(({ databaseName }) => `"${databaseName}"`);
+  const insert = (source: string, values: unknown[]): Promise<void> =>
+    write(sql, `INSERT INTO ${tableName} (${names.join()}) ${source} ${onConflict}`, values);
+  // Arrays cost both sides an escaping of every value.
+  if (rows.length === 1) {
+    return insert(
+      `VALUES (${given.map((_, at) => `$${at + 1}`).join()})`,
+      given.map(({ propertyName, type }) => parameterOf(rows[0]?.[propertyName], type === 'json')),
+    );
+  }
+  const values = given.map(({ propertyName, type, isArray }) =>
+    rows.map((row) => parameterOf(row[propertyName], type === 'json' || isArray)),
+  );
   const arrays = given.map(({ type, isArray }, at) => `$${at + 1}::${isArray ? 'json' : String(type)}[]`);
   const selected = given.map(({ isArray }, at) =>
     isArray
       ? `CASE WHEN ${names[at]} IS NOT NULL THEN ARRAY(SELECT json_array_elements_text(${names[at]})) END`
       : names[at],
   );
-  await sql.query(
-    `INSERT INTO ${tableName} (${names.join()}) SELECT ${selected.join()} FROM unnest(${arrays.join()}) AS given(${names.join()}) ${onConflict}`,
-    values,
-  );
+  await insert(`SELECT ${selected.join()} FROM unnest(${arrays.join()}) AS given(${names.join()})`, values);
 }
 
 /** Writes `changes` to the row with the primary key of `row`. */
@@ -42,16 +46,17 @@ export async function updateRow<Row extends ObjectLiteral>(
   const { tableName, columns, primaryColumns } = sql.dataSource.getMetadata(entity);
   const changed = columns.filter(({ propertyName }) => changes[propertyName] !== undefined);
   if (changed.length === 0) return;
-  const values = changed.map(({ propertyName, type }): unknown => {
-    const value: unknown = changes[propertyName];
-    return value !== null && type === 'json' ? JSON.stringify(value) : value;
-  });
+  const values = changed.map(({ propertyName, type }) => parameterOf(changes[propertyName], type === 'json'));
   const sets = changed.map(({ databaseName }, at) => `"${databaseName}" = $${at + 1}`);
   const keys = primaryColumns.map(({ databaseName }, at) => `"${databaseName}" = $${changed.length + at + 1}`);
-  await sql.query(`UPDATE ${tableName} SET ${sets.join()} WHERE ${keys.join(' AND ')}`, [
+  await write(sql, `UPDATE ${tableName} SET ${sets.join()} WHERE ${keys.join(' AND ')}`, [
     ...values,
     ...primaryColumns.map(({ propertyName }): unknown => row[propertyName]),
   ]);
+}
+
+function parameterOf(value: unknown, asJson: boolean): unknown {
+  return asJson && value !== null && value !== undefined ? JSON.stringify(value) : value;
 }
 
 /** The columns that an entity loads by default, for a query written by hand. */

@@ -1,0 +1,120 @@
+import pg from 'pg';
+import { prepareValue } from 'pg/lib/utils.js';
+
+export interface Statement {
+  text: string;
+  values?: readonly unknown[];
+}
+
+export interface Answer {
+  /** Such as `SELECT` or `UPDATE`. */
+  command: string;
+  count: number;
+  rows: Record<string, unknown>[];
+}
+
+/** A statement as one connection knows it. Postgres refuses to run one whose columns have changed. */
+interface Prepared {
+  name: string;
+  columns: { name: string; parse: (text: string) => unknown }[];
+}
+
+/** A connection that reaches this many begins again, under the same names. */
+const MOST_PREPARED = 256;
+
+const preparedOn = new WeakMap<pg.ClientBase, Map<string, Prepared>>();
+
+/**
+ * Sends statements in one write, and gets their answers in one read. They run in order, and after one that fails the
+ * rest do not. The driver's own pipeline would do neither: it ends each statement with a Sync.
+ */
+export function sendBatch(
+  client: pg.ClientBase,
+  statements: readonly Statement[],
+  keepsPrepared: boolean,
+): Promise<Answer[]> {
+  const known = preparedOn.get(client) ?? new Map<string, Prepared>();
+  preparedOn.set(client, known);
+  return new Promise((resolve, reject) => {
+    client.query(new Batch(statements, keepsPrepared ? known : undefined, resolve, reject));
+  });
+}
+
+/** The driver calls each `handle…` method with a message from Postgres. */
+class Batch implements pg.Submittable {
+  private readonly sent: Prepared[] = [];
+  private readonly answers: Answer[] = [];
+  private rows: Answer['rows'] = [];
+
+  constructor(
+    private readonly statements: readonly Statement[],
+    private readonly known: Map<string, Prepared> | undefined,
+    private readonly resolve: (answers: Answer[]) => void,
+    private readonly reject: (error: unknown) => void,
+  ) {}
+
+  submit(connection: pg.Connection): void {
+    connection.stream.cork();
+    try {
+      for (const statement of this.statements) this.send(connection, statement);
+      connection.sync();
+      connection.stream.uncork();
+    } catch (error) {
+      // A value could not be encoded. Nothing has left yet, and half a batch must not.
+      this.handleError(error);
+      connection.stream.destroy();
+    }
+  }
+
+  handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
+    const parserOf = pg.types.getTypeParser as (type: number) => (text: string) => unknown;
+    this.columns.push(...fields.map(({ name, dataTypeID }) => ({ name, parse: parserOf(dataTypeID) })));
+  }
+
+  handleDataRow({ fields }: { fields: (string | null)[] }): void {
+    const entries = this.columns.map(({ name, parse }, at) => {
+      const text = fields[at] ?? null;
+      return [name, text === null ? null : parse(text)] as const;
+    });
+    this.rows.push(Object.fromEntries(entries));
+  }
+
+  handleCommandComplete({ text }: { text: string }): void {
+    const words = text.split(' ');
+    this.answers.push({ command: words[0] ?? '', count: Number(words.at(-1)), rows: this.rows });
+    this.rows = [];
+  }
+
+  handleReadyForQuery(): void {
+    this.resolve(this.answers);
+  }
+
+  handleError(error: unknown): void {
+    // Some of them were never parsed, and a migration may have made others stale.
+    this.known?.clear();
+    this.reject(error);
+  }
+
+  private get columns(): Prepared['columns'] {
+    return this.sent[this.answers.length]?.columns ?? [];
+  }
+
+  private send(connection: pg.Connection, { text, values = [] }: Statement): void {
+    const prepared = this.known?.get(text) ?? this.prepare(connection, text);
+    connection.bind({ statement: prepared.name, values: values.map((value) => prepareValue(value)) }, true);
+    connection.execute({}, true);
+    this.sent.push(prepared);
+  }
+
+  private prepare(connection: pg.Connection, text: string): Prepared {
+    const { known } = this;
+    if (known?.size === MOST_PREPARED) known.clear();
+    const name = known ? `launchgate_${known.size}` : '';
+    if (name) connection.close({ type: 'S', name }, true);
+    connection.parse({ name, text, types: [] }, true);
+    connection.describe({ type: 'S', name }, true);
+    const prepared = { name, columns: [] };
+    known?.set(text, prepared);
+    return prepared;
+  }
+}
