@@ -17,7 +17,7 @@ import { afterRestore } from './after-restore.js';
 import { CallSender } from './call-sender.js';
 import { waitingDetails } from './question-book.js';
 import { lookArguments, verdictOfLook } from './reconcile.js';
-import { intentOf, readInputs, readSituation, type Prepared, type Situation } from './situation.js';
+import { intentOf, readInputs, type Prepared, type Situation } from './situation.js';
 import type { StepBook } from './step-book.js';
 import type { StepPlaces } from './step-places.js';
 import type { ReadyCall, ToolCaller } from './tool-caller.js';
@@ -95,7 +95,7 @@ export class StepRunner {
   }
 
   private async ifDue(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
-    const situation = await persist(this.log, () => readSituation(this.plans.database.manager, key));
+    const situation = await this.book.situations.of(key);
     const { task, run, plan, now } = situation;
     if (task.state === 'blocked') await noticeWorkflowAhead(this.plans, key);
     if (!DISPATCHED.includes(task.state) || run.state !== 'live')
@@ -105,12 +105,12 @@ export class StepRunner {
   }
 
   private async advance(situation: Situation): Promise<Report> {
-    const { manager: sql } = this.plans.database;
+    const { transactions, vault } = this.plans;
     const { task, plan } = situation;
     const isLook = task.state === 'checking';
     try {
-      const inputs = await persist(this.log, () => readInputs(sql, situation));
-      const secrets = await persist(this.log, () => this.plans.vault.secretsOf(sql, plan));
+      const inputs = await persist(this.log, () => transactions.loosely((sql) => readInputs(sql, situation)));
+      const secrets = await persist(this.log, () => transactions.loosely((sql) => vault.secretsOf(sql, plan)));
       const log = this.log.child({
         session_id: plan.session_id,
         plan_id: plan.id,
