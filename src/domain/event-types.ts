@@ -1,7 +1,7 @@
 import { matchesGlob } from './glob.js';
 
 const NAMES = {
-  plan: 'created revised rejected cancelled expired',
+  plan: 'created revised rejected cancelled expired held release_proposed released',
   decision: 'recorded',
   approval: 'given refused',
   run: 'approved started paused resumed stopping rolling_back interrupted restarted finished',
