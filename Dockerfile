@@ -15,13 +15,15 @@ COPY --from=build /app/dist dist
 COPY --from=build /app/capsules capsules
 COPY --from=build /app/prompts prompts
 RUN apt-get update \
-  && apt-get install --yes --no-install-recommends ca-certificates git \
+  && apt-get install --yes --no-install-recommends ca-certificates git tini \
   && node bin/launchgate.js setup --tools-only --yes \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node -m 700 /data
 
-USER node
+# The image's `node`, by number: Kubernetes cannot tell that a name is not root's.
+USER 1000:1000
 VOLUME /data
-EXPOSE 3000
-ENTRYPOINT ["node", "/app/bin/launchgate.js"]
+EXPOSE 3000 3001
+# tini reaps what MCP servers leave behind.
+ENTRYPOINT ["tini", "--", "node", "/app/bin/launchgate.js"]
 CMD ["api", "--host", "0.0.0.0"]
