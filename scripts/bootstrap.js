@@ -7,7 +7,14 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const SOURCE_FOLDERS = ['src', 'workflows', 'activities', 'tools', 'migrations', 'console'];
-const BUILD_SETTINGS = ['package.json', 'package-lock.json', 'tsconfig.json', 'nest-cli.json'];
+const BUILD_SETTINGS = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'tsconfig.build.json',
+  'tsconfig.client.json',
+  'nest-cli.json',
+];
 const BUILT_FROM = join('dist', '.built-from');
 
 const readJson = (file) => JSON.parse(readFileSync(file, 'utf8'));
