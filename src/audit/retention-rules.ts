@@ -31,7 +31,7 @@ export function keptBecause(more: Keepers): string {
 }
 
 /** A session's title repeats its first message, so it goes once its plans have. It uses $1 and $2. */
-export const IS_EMPTY_SESSION = `session.tenant = $1 AND session.updated_at < $2 AND coalesce(session.turn_expires_at < $2, true)
+export const IS_EMPTY_SESSION = `session.tenant = $1 AND session.updated_at < $2 AND (session.turn IS NULL OR session.turn_expires_at < now())
   AND NOT EXISTS (SELECT FROM session_messages WHERE session_id = session.id)
   AND NOT EXISTS (SELECT FROM project_plans WHERE tenant = $1 AND session_id = session.id::text)
   AND NOT EXISTS (SELECT FROM project_plans WHERE id = session.opened_by)`;

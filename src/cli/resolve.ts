@@ -1,12 +1,14 @@
-import { Argument, InvalidArgumentError, type Command } from 'commander';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import type { BodyOf } from '../client/index.js';
 import { stepLine, stepQuestionText } from './remote/describe.js';
 import { EXIT } from './remote/exit-codes.js';
-import { carryOn, withWaitOption, type FlowFlags } from './remote/flow.js';
+import { carryOn, conclude, withWaitOption, type FlowFlags } from './remote/flow.js';
 import { planArgument, remoteCommand, remotely } from './remote/remote-command.js';
 
 type Action = BodyOf<'/v1/projects/{plan_id}/steps/{step_id}/resolve'>['action'];
 type Flags = FlowFlags & { output?: unknown; reason?: string };
+type Resuming = BodyOf<'/v1/projects/{plan_id}/resume'>;
+type Done = NonNullable<Resuming['done']>;
 const ACTIONS: Action[] = ['retry', 'skip', 'mark_done', 'continue', 'fail'];
 
 function json(text: string): unknown {
@@ -50,13 +52,26 @@ export function resolveCommand(): Command {
     );
 }
 
+/** `<step>` or `<step>=<json>`. An item of a for_each can put `=` in a step's id, so the first that JSON follows counts. */
+function doneStep(text: string, earlier: Done = []): Done {
+  const [, step_id = text, output] = /^(.+?)=(\s*[{["].*)$/s.exec(text) ?? [];
+  return [...earlier, { step_id, output: output === undefined ? undefined : json(output) }];
+}
+
 export function resumeCommand(): Command {
-  return withWaitOption(remoteCommand('resume', 'go on with a run whose workflow was terminated'))
+  const about = 'go on with a run whose workflow was terminated, or with a plan that is held after a restore';
+  const verdicts =
+    "for a held plan's other steps. check (default): each is reconciled or becomes unknown; not_run: they are called; done: none that writes is called";
+  return withWaitOption(remoteCommand('resume', about))
     .addArgument(planArgument())
+    .option('--done <step[=json]>', 'a step of a held plan that has run, and its result; give it for each', doneStep)
+    .addOption(new Option('--others <verdict>', verdicts).choices(['check', 'not_run', 'done']))
     .option('--reason <text>', 'for the record')
     .action(
-      remotely(async (remote, id: string, flags: Flags) =>
-        carryOn(remote, await remote.launchgate.resume(id, flags.reason), flags),
-      ),
+      remotely(async (remote, id: string, { reason, done, others, ...flags }: FlowFlags & Resuming) => {
+        const plan = await remote.launchgate.resume(id, reason, { done, others });
+        const isDraft = plan.status === 'intake' || plan.status === 'review';
+        return plan.hold || isDraft ? conclude(remote, plan) : carryOn(remote, plan, flags);
+      }),
     );
 }

@@ -80,8 +80,14 @@ export class Launchgate {
     return answerOf(this.http.POST('/v1/projects/{plan_id}/cancel', { ...ofPlan(planId), body: { reason } }));
   }
 
-  resume(planId: string, reason?: string): Promise<Plan> {
-    return answerOf(this.http.POST('/v1/projects/{plan_id}/resume', { ...ofPlan(planId), body: { reason } }));
+  /** `findings` are for a plan that is held after a restore. */
+  resume(
+    planId: string,
+    reason?: string,
+    findings?: Omit<BodyOf<'/v1/projects/{plan_id}/resume'>, 'reason'>,
+  ): Promise<Plan> {
+    const body = { reason, ...findings };
+    return answerOf(this.http.POST('/v1/projects/{plan_id}/resume', { ...ofPlan(planId), body }));
   }
 
   undo(planId: string, reason?: string): Promise<Plan> {

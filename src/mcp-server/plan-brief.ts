@@ -55,7 +55,9 @@ export function briefOf(plan: Plan): z.infer<typeof PlanBrief> {
     objective,
     capsule,
     status,
-    next: NEXT[status](plan),
+    next: plan.hold
+      ? `${plan.hold.reason} Do not submit it again. Give an operator this link: ${url}`
+      : NEXT[status](plan),
     url,
     questions,
     answers: Object.fromEntries(Object.entries(plan.answers).map(([id, { value }]) => [id, value])),

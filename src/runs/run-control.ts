@@ -79,6 +79,7 @@ export async function restart(change: PlanChange, run: RunRow, reason?: string):
   const { event_seq, event_hash } = change.plan;
   run.workflow_id = `launch-${run.plan_id}-${run.number}-from-${event_seq}-${event_hash?.slice(-6)}`;
   run.state = run.started_at ? 'live' : 'queued';
+  if (run.state === 'queued' && change.plan.status === 'needs_attention') change.moveTo('executing');
   run.wakes++;
   change.record('run.restarted', {
     run: run.number,

@@ -108,6 +108,15 @@ export function outputLines({ outputs }: Plan): string[] {
   });
 }
 
+export function holdLines({ hold }: Plan): string[] {
+  if (!hold) return [];
+  const votes =
+    hold.resume_votes.length > 0 ? [`This takes more people. So far: ${hold.resume_votes.join(', ')}.`] : [];
+  const advice =
+    'No step is called until an operator resumes it. `launchgate resume --help` says how to name those that have run.';
+  return section(`Held after restore ${hold.restore}`, bullets([hold.reason, advice, ...votes]), 'red');
+}
+
 /** It is in review, and nobody can approve it as it is. */
 export function isBlocked({ status, problems, approval, allowed }: Plan): boolean {
   const isOverBudget = allowed.approval_refusal?.code === 'budget_exceeded';
@@ -123,7 +132,7 @@ export function nextSteps(plan: Plan, printedDigest?: string): string[] {
       !isBlocked(plan) &&
       `launchgate approve ${plan_id}${digest === printedDigest ? ` --digest ${digest}` : ''}`,
     ['approved', 'executing'].includes(status) && `launchgate watch ${plan_id}`,
-    run?.state === 'interrupted' && `launchgate resume ${plan_id}`,
+    (run?.state === 'interrupted' || plan.hold) && `launchgate resume ${plan_id}`,
     ...steps
       .filter(({ needs_person }) => needs_person)
       .slice(0, 10)

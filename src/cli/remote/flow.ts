@@ -3,6 +3,7 @@ import { answerOf, Refused, type Plan, type Step } from '../../client/index.js';
 import { counted } from '../../domain/wording.js';
 import {
   headOf,
+  holdLines,
   isBlocked,
   nextSteps,
   outputLines,
@@ -59,6 +60,7 @@ export async function conclude(
   const lines = [
     '',
     `Status: ${statusText(status)}${given}.`,
+    ...holdLines(plan),
     ...section('Outputs', outputLines(plan)),
     ...section(
       'Files',

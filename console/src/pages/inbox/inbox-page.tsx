@@ -12,6 +12,7 @@ type Need = Schemas['InboxItem']['waits_for'][number];
 
 /** The most pressing first. */
 const HEADINGS: Record<Need, string> = {
+  release: 'Held after a restore',
   resolution: 'A step needs your decision',
   resume: 'Interrupted',
   confirmation: 'A step asks you',

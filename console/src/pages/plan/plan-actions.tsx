@@ -6,6 +6,7 @@ import { useAddress } from '../../components/use-address';
 import { AmendDialog } from '../wizard/amend-dialog';
 import { ActionDialog } from './action-dialog';
 import { DialogButton } from './dialog-button';
+import { ReleaseDialog } from './hold';
 
 export function PlanActions({ plan }: { plan: Plan }): ReactNode {
   const { plan_id, status, run, allowed } = plan;
@@ -20,7 +21,10 @@ export function PlanActions({ plan }: { plan: Plan }): ReactNode {
       }
     : run
       ? { title: 'Withdraw this change', explanation: 'The plan returns to its last approved revision.' }
-      : { title: 'Cancel the plan', explanation: 'The plan ends for good. None of its steps has run.' };
+      : {
+          title: 'Cancel the plan',
+          explanation: `The plan ends for good.${plan.hold ? '' : ' None of its steps has run.'}`,
+        };
   return (
     <>
       {run?.temporal_url && !isDraft && (
@@ -40,7 +44,12 @@ export function PlanActions({ plan }: { plan: Plan }): ReactNode {
           Edit
         </Button>
       )}
-      {may('resume') && (
+      {may('resume') && plan.hold && (
+        <DialogButton label="Resume" variant="filled" leftSection={<Play size={14} />}>
+          {(close) => <ReleaseDialog plan={plan} onClose={close} />}
+        </DialogButton>
+      )}
+      {may('resume') && !plan.hold && (
         <DialogButton label="Resume" variant="filled" leftSection={<Play size={14} />}>
           {(close) => (
             <ActionDialog

@@ -15,6 +15,7 @@ import { Visible } from '../../components/visible';
 import { Review, type Reading } from '../review/review';
 import { Run } from '../run/run';
 import { Wizard } from '../wizard/wizard';
+import { HoldNotice } from './hold';
 import { PlanActions } from './plan-actions';
 import { Withdrawn } from './withdrawn';
 
@@ -30,6 +31,7 @@ export function PlanPage(): ReactNode {
       description={plan && <Byline plan={plan} />}
       actions={plan && <PlanActions plan={plan} />}
     >
+      {plan && <HoldNotice plan={plan} />}
       <Loaded query={query}>{(loaded) => <Stage plan={loaded} />}</Loaded>
     </Page>
   );

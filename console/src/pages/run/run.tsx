@@ -30,7 +30,7 @@ export function Run({ plan, run }: Props): ReactNode {
   return (
     <Stack gap="xl">
       <Standing plan={plan} run={run} />
-      {run.state === 'interrupted' && (
+      {run.state === 'interrupted' && !plan.hold && (
         <Notices
           color="red"
           title="The run was interrupted"
