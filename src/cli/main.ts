@@ -2,11 +2,13 @@ import { Command } from 'commander';
 import { VERSION } from '../platform/package-root.js';
 import { approveCommand } from './approve.js';
 import { auditCommand } from './audit.js';
+import { backupCommand, restoreCommand } from './backup.js';
 import { capsuleCommand } from './capsule.js';
 import { chatCommand } from './chat.js';
 import { devCommand } from './dev.js';
 import { amendCommand, answerCommand, undoCommand } from './edit.js';
 import { downloadCommand, revealCommand } from './fetch.js';
+import { holdsCommand } from './holds.js';
 import { keysCommand } from './keys.js';
 import { listCommand } from './list.js';
 import { doctorCommand } from './doctor.js';
@@ -15,6 +17,7 @@ import { migrateCommand } from './migrate.js';
 import { newCommand } from './new.js';
 import { receiptCommand } from './receipt.js';
 import { resolveCommand, resumeCommand } from './resolve.js';
+import { retentionCommand } from './retention.js';
 import { apiCommand, workerCommand } from './roles.js';
 import { secretsCommand } from './secrets.js';
 import { setupCommand } from './setup.js';
@@ -37,6 +40,7 @@ const COMMANDS = {
   ],
   'Capsules, tools and agents:': [capsuleCommand, toolsCommand, mcpCommand],
   'The service:': [devCommand, setupCommand, doctorCommand, apiCommand, workerCommand, migrateCommand],
+  'Backup and retention:': [backupCommand, restoreCommand, holdsCommand, retentionCommand],
   'Access and audit:': [keysCommand, secretsCommand, auditCommand, receiptCommand],
 };
 
