@@ -94,9 +94,8 @@ export async function listen(
       drain.begin();
       log.info({ shutdown_delay_ms: shutdownDelayMs }, 'api stopping; its open requests are finished first');
       await sleep(shutdownDelayMs);
-      await streams?.stop();
       // It listens until then, because a request to /mcp makes further ones to this very process.
-      await within(REQUESTS_MS, drain.untilIdle());
+      await within(REQUESTS_MS, Promise.all([drain.end(), streams?.stop()]));
       const closed = app.close();
       await within(CONNECTIONS_MS, closed);
       server.closeAllConnections();

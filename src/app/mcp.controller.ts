@@ -9,6 +9,7 @@ import { Answers } from '../platform/http/answers.js';
 import { Requires } from '../platform/http/permissions.js';
 import { VERSION } from '../platform/package-root.js';
 import { Core } from './core.js';
+import { Drain } from './drain.js';
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
@@ -17,11 +18,16 @@ const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 export class McpController {
   private readonly handle: NodeMcpRequestHandler;
 
-  constructor(private readonly core: Core) {
+  constructor(
+    private readonly core: Core,
+    private readonly drain: Drain,
+  ) {
     this.handle = toNodeHandler(
       createMcpHandler(({ authInfo }) =>
-        createAgentServer(VERSION, () =>
-          Promise.resolve({ url: String(authInfo?.resource), key: authInfo?.token ?? '' }),
+        createAgentServer(
+          VERSION,
+          () => Promise.resolve({ url: String(authInfo?.resource), key: authInfo?.token ?? '' }),
+          authInfo?.extra?.ending as AbortSignal | undefined,
         ),
       ),
     );
@@ -41,7 +47,9 @@ export class McpController {
         ?.trim()
         .replace(/^Bearer\s+/i, '') ?? '';
     await this.handle(
-      Object.assign(request, { auth: { token, resource, clientId: '', scopes: [] } }),
+      Object.assign(request, {
+        auth: { token, resource, clientId: '', scopes: [], extra: { ending: this.drain.endOf(response) } },
+      }),
       response,
       request.body,
     );

@@ -13,7 +13,7 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodObject> {
   run(input: z.output<Input>, launchgate: Launchgate, request: ServerContext['mcpReq']): Promise<z.input<Output>>;
 }
 
-export type AgentTool = (server: McpServer, connect: () => Promise<Launchgate>) => void;
+export type AgentTool = (server: McpServer, connect: () => Promise<Launchgate>, ending?: AbortSignal) => void;
 
 export const PlanId = z.string().describe('The plan_id of an earlier answer');
 
@@ -28,9 +28,10 @@ export function agentTool<Input extends z.ZodObject, Output extends z.ZodObject>
     openWorldHint: false,
   };
   const config = { title: tool.title, description: tool.description, inputSchema, outputSchema, annotations };
-  return (server, connect) => {
+  return (server, connect, ending) => {
     server.registerTool(tool.name, config, async (input, { mcpReq }) => {
-      const structuredContent = await tool.run(input as z.output<Input>, await connect(), mcpReq);
+      const signal = ending ? AbortSignal.any([mcpReq.signal, ending]) : mcpReq.signal;
+      const structuredContent = await tool.run(input as z.output<Input>, await connect(), { ...mcpReq, signal });
       return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };
     });
   };
