@@ -90,7 +90,7 @@ function pemIn<Parsed>(
   try {
     const text = path ? readFileSync(path, 'utf8') : (data ?? '');
     // An editor may add a byte order mark, and a file of variables may hold line breaks as \n.
-    const pem = Buffer.from(`${text.replaceAll('\\n', '\n').trim()}\n`);
+    const pem = Buffer.from(`${text.replaceAll(/\\n|\r\n/g, '\n').trim()}\n`);
     if (!pem.includes('-----BEGIN')) throw new Error('it has no BEGIN line');
     return { variable, pem, parsed: parse(pem) };
   } catch (cause) {
