@@ -6,8 +6,9 @@ import { Refusal } from '../domain/refusal.js';
 import { UnknownKey } from '../platform/cipher.js';
 import type { Config } from '../platform/config/load-config.js';
 import { KeyedQueue } from '../platform/keyed-queue.js';
-import { insertRows, usualColumns } from '../platform/rows.js';
+import { insertRows, selectRows, usualColumns } from '../platform/rows.js';
 import { Transactions } from '../platform/transactions.js';
+import { Announcer } from './announcer.js';
 import { PlanChange } from './plan-change.js';
 import type { Signer } from './signer.js';
 import { PlanRow, RunRow } from './tables/index.js';
@@ -21,6 +22,7 @@ const PlanId = z.guid();
 /** The owner of every project_plan* table. All writes go through `change`. */
 export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange] }> {
   readonly transactions: Transactions;
+  private readonly announcer: Announcer;
   private readonly queue = new KeyedQueue();
 
   constructor(
@@ -31,6 +33,7 @@ export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange
   ) {
     super();
     this.transactions = new Transactions(database, config.file.database.prepared_statements);
+    this.announcer = new Announcer(this.transactions);
   }
 
   /**
@@ -84,8 +87,10 @@ export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange
       const change = new PlanChange(plan, { sql, actor: subject, now, begunAt, tenant, vault, signer, secrets }, runs);
       const value = await work(change, alsoRead);
       await change.write();
+      await this.announcer.beforeCommit(change);
       return [value, change] as const;
     });
+    this.announcer.afterCommit(done);
     this.emit('committed', done);
     for (const run of done.woken) this.emit('owed', run);
     return result;
@@ -118,11 +123,7 @@ function validId(id: string): string {
 }
 
 function readLatestRun(sql: EntityManager, planId: string): Promise<RunRow[]> {
-  return sql.query(
-    `SELECT ${usualColumns(sql, RunRow)} FROM project_plan_runs
-     WHERE plan_id = $1 AND number = (SELECT run FROM project_plans WHERE id = $1)`,
-    [planId],
-  );
+  return selectRows(sql, RunRow, 'plan_id = $1 AND number = (SELECT run FROM project_plans WHERE id = $1)', [planId]);
 }
 
 /** A plan whose key is lost can still be cancelled or rejected. */

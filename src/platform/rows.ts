@@ -59,10 +59,29 @@ function parameterOf(value: unknown, asJson: boolean): unknown {
   return asJson && value !== null && value !== undefined ? JSON.stringify(value) : value;
 }
 
+/** Whole rows, at a fraction of what TypeORM's `find` costs. `rest` goes on from WHERE. */
+export function selectRows<Row extends ObjectLiteral>(
+  sql: EntityManager,
+  entity: EntityTarget<Row>,
+  rest: string,
+  values: unknown[],
+): Promise<Row[]> {
+  const { tableName } = sql.dataSource.getMetadata(entity);
+  return sql.query(`SELECT ${usualColumns(sql, entity)} FROM ${tableName} WHERE ${rest}`, values);
+}
+
+const columnLists = new Map<EntityTarget<ObjectLiteral>, string>();
+
 /** The columns that an entity loads by default, for a query written by hand. */
 export function usualColumns(sql: EntityManager, entity: EntityTarget<ObjectLiteral>): string {
-  const { columns } = sql.dataSource.getMetadata(entity);
-  return columns.flatMap(({ isSelect, databaseName }) => (isSelect ? `"${databaseName}"` : [])).join();
+  const list =
+    columnLists.get(entity) ??
+    sql.dataSource
+      .getMetadata(entity)
+      .columns.flatMap(({ isSelect, databaseName }) => (isSelect ? `"${databaseName}"` : []))
+      .join();
+  columnLists.set(entity, list);
+  return list;
 }
 
 /** The fields of `after` that are not the very values of `before`. */
