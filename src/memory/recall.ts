@@ -74,10 +74,11 @@ export class Recall {
       `(SELECT id FROM memories WHERE tenant = $1 AND topic = wanted AND kind = '${kind}' 
         AND (readers IS NULL OR (subject = $2 AND kind = 'outcome' AND ${noNarrowerThan('$9')}))
         ORDER BY created_at DESC LIMIT ${most})`;
+    // As an array, the newest are found once. As a join, Postgres may find them again for each of the tenant's entries.
     const entries = await this.memories.select(
       readerOf(plan),
       {},
-      `AND id IN (SELECT id FROM unnest($8::text[]) wanted, LATERAL (${newest('outcome', 1)} UNION ALL ${newest('lesson', MOST_LESSONS)}) entry)
+      `AND id = ANY (ARRAY(SELECT id FROM unnest($8::text[]) wanted, LATERAL (${newest('outcome', 1)} UNION ALL ${newest('lesson', MOST_LESSONS)}) entry))
        ORDER BY kind DESC, created_at DESC`,
       [topics, capsule.access?.read ?? null],
     );
