@@ -74,6 +74,8 @@ export class Tokens {
 }
 
 function claimsIn(token: string): JWTPayload | undefined {
+  // Most requests bring a key, and should not each pay for an exception.
+  if (!token.includes('.')) return undefined;
   try {
     return decodeJwt(token);
   } catch {

@@ -17,6 +17,8 @@ export interface Situation {
   plan: PlanRow;
   /** The database's clock. */
   now: Date;
+  /** The step that freed this one, if this process has just recorded its result. */
+  after?: TaskRow;
 }
 
 export async function readSituation(sql: EntityManager, key: StepKey): Promise<Situation> {
@@ -41,7 +43,7 @@ export interface Inputs {
 /** All that a worker needs to make the step's call. */
 export type Prepared = Situation & { inputs: Inputs; secrets: Secrets; log: Logger };
 
-export async function readInputs(sql: EntityManager, { task, step }: Situation): Promise<Inputs> {
+export async function readInputs(sql: EntityManager, { task, step, after }: Situation): Promise<Inputs> {
   const subject = step.only_if_changed ? (await readTask(sql, { ...task, id: step.only_if_changed }))?.step : undefined;
   const { when, fail_when, until, reconcile: look } = step;
   const values = [
@@ -55,7 +57,7 @@ export async function readInputs(sql: EntityManager, { task, step }: Situation):
     subject ? givenBy(subject) : undefined,
     subject?.when,
   ];
-  return { results: await resultsFor(sql, task, values), subject: subject ?? undefined };
+  return { results: await resultsFor(sql, task, values, after), subject: subject ?? undefined };
 }
 
 export type Intent = { kind: 'skip' } | { kind: 'keep'; effect: string } | ({ kind: 'call'; hash: string } & Given);

@@ -1,6 +1,7 @@
 import type { PlanChange } from '../plans/plan-change.js';
 import { readTask, type StepKey } from '../plans/results.js';
 import type { RunLedger } from '../plans/run-ledger.js';
+import type { TaskRow } from '../plans/tables/index.js';
 import { persist } from '../platform/database.js';
 import type { Logger } from '../platform/log.js';
 import type { Transactions } from '../platform/transactions.js';
@@ -37,10 +38,13 @@ export class Situations {
 export async function readNext(
   { sql, plan, now }: PlanChange,
   { run, freed }: RunLedger,
+  moved: TaskRow,
 ): Promise<Situation | undefined> {
   const [only] = freed;
-  const task = only && freed.length === 1 && (await readTask(sql, { plan_id: plan.id, run: run.number, id: only.id }));
-  return task && task.step ? { task, step: task.step, run, plan, now } : undefined;
+  if (!only || freed.length > 1) return undefined;
+  const task = await readTask(sql, { plan_id: plan.id, run: run.number, id: only.id });
+  const after = moved.state === 'completed' ? moved : undefined;
+  return task?.step ? { task, step: task.step, run, plan, now, after } : undefined;
 }
 
 function nameOf({ plan_id, run, id }: StepKey): string {

@@ -196,7 +196,7 @@ export class StepBook {
           await work(change, ledger, task);
           await ledger.conclude();
           // Not waited for, so that it travels with the commit.
-          next = readNext(change, ledger).catch(() => undefined);
+          next = readNext(change, ledger, task).catch(() => undefined);
 
           const again = ACTIVE.includes(task.state) ? [task] : [];
           const report = reportOf(change.plan, ledger.run, [...again, ...ledger.freed], change.now);

@@ -8,9 +8,10 @@ import { KeyedQueue } from '../platform/keyed-queue.js';
 import { readDoubtful, readHistory } from './history.js';
 import type { PlanChange } from './plan-change.js';
 import type { Changer, Plans } from './plans.js';
+import { readRun } from './results.js';
 import { enterReview } from './review.js';
 import { readRevision, revise } from './revisions.js';
-import { RunRow, type PlanRow } from './tables/index.js';
+import type { PlanRow } from './tables/index.js';
 import type { Secrets } from './vault.js';
 
 /** All that the planner needs of a plan to draft its next revision. */
@@ -67,9 +68,11 @@ export class Reviser {
 
   private read(actor: Principal, id: string, author: Changer = actor): Promise<Drafting> {
     return this.plans.read(actor, id, async (plan, sql) => {
-      const [row] = await sql.query<{ prompt: string }[]>('SELECT prompt FROM project_plans WHERE id = $1', [plan.id]);
-      const { basis, outline } = await readRevision(sql, plan.id, plan.revision, 'basis', 'outline');
-      const [run] = await sql.findBy(RunRow, { plan_id: plan.id, number: plan.run });
+      const [[row], { basis, outline }, run] = await Promise.all([
+        sql.query<{ prompt: string }[]>('SELECT prompt FROM project_plans WHERE id = $1', [plan.id]),
+        readRevision(sql, plan.id, plan.revision, 'basis', 'outline'),
+        readRun(sql, plan.id, plan.run),
+      ]);
       const used = run ? (await readRevision(sql, plan.id, run.revision, 'outline')).outline.tool_suggestions : [];
       const seen = { ...plan, prompt: row?.prompt ?? '' };
       return {

@@ -9,16 +9,17 @@ import { holdViewOf } from '../domain/run/hold.js';
 import type { PlanStatus } from '../domain/run/states.js';
 import type { Config } from '../platform/config/load-config.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
-import { usualColumns } from '../platform/rows.js';
+import { selectRows, usualColumns } from '../platform/rows.js';
 import type { Settings } from '../platform/settings.js';
 import { allowedTo } from './allowed.js';
 import { pageOfPlan } from './page-of-plan.js';
 import type { PlanSummary, PlanView, RevisionSummary, RevisionView, StepDetail, StepView } from './plan-view.schema.js';
 import { readableBy, type Plans } from './plans.js';
+import { readRun } from './results.js';
 import { budgetOf, reviewOf } from './review.js';
 import { readRevision } from './revisions.js';
 import { plannedStepViews, readCall, readStepViews } from './step-views.js';
-import { AnswerRow, ModuleRow, PlanRow, RevisionRow, RunRow, ToolBindingRow } from './tables/index.js';
+import { AnswerRow, ModuleRow, PlanRow, RevisionRow, ToolBindingRow, type RunRow } from './tables/index.js';
 
 export interface PlanFilter extends PageQuery {
   status?: PlanStatus;
@@ -42,8 +43,7 @@ export class PlanReader {
 
   step(actor: Principal, id: string, stepId: string): Promise<StepDetail> {
     return this.plans.read(actor, id, async (plan, sql) => {
-      const run = await sql.findOneBy(RunRow, { plan_id: plan.id, number: plan.run });
-      const [step] = run ? await readStepViews(sql, run, stepId) : [];
+      const [step] = await readStepViews(sql, plan, stepId);
       if (!step) throw new Refusal('not_found', 'The plan has no such step, or has not been approved yet.');
       return { ...step, call: await readCall(sql, plan.id, stepId) };
     });
@@ -99,19 +99,20 @@ export class PlanReader {
 
   private async assemble(actor: Principal, plan: PlanRow, sql: EntityManager): Promise<PlanView> {
     const plan_id = plan.id;
-    const [large] = await sql.query<PlanRow[]>('SELECT prompt, metadata, outputs FROM project_plans WHERE id = $1', [
-      plan_id,
+    const rowsOf = <Row extends object>(entity: new () => Row, rest = '', ...more: number[]): Promise<Row[]> =>
+      selectRows(sql, entity, `plan_id = $1 ${rest}`, [plan_id, ...more]);
+    const [[large], { outline }, run, stepsOfRun, modules, answers, bindings] = await Promise.all([
+      sql.query<PlanRow[]>('SELECT prompt, metadata, outputs FROM project_plans WHERE id = $1', [plan_id]),
+      readRevision(sql, plan_id, plan.revision, 'outline'),
+      plan.run > 0 ? readRun(sql, plan_id, plan.run) : undefined,
+      plan.run > 0 ? readStepViews(sql, plan) : undefined,
+      rowsOf(ModuleRow, 'AND run >= $2', plan.run),
+      rowsOf(AnswerRow, 'ORDER BY position'),
+      rowsOf(ToolBindingRow, 'ORDER BY type'),
     ]);
-    const { outline } = await readRevision(sql, plan_id, plan.revision, 'outline');
-    const run = plan.run > 0 ? (await sql.findBy(RunRow, { plan_id, number: plan.run }))[0] : undefined;
-    const modules = await sql.findBy(ModuleRow, {
-      plan_id,
-      run: run?.revision === plan.revision ? plan.run : plan.run + 1,
-    });
-    const answers = await sql.find(AnswerRow, { where: { plan_id }, order: { position: 'ASC' } });
-    const bindings = await sql.find(ToolBindingRow, { where: { plan_id }, order: { type: 'ASC' } });
 
-    const statuses = new Map(modules.map(({ id, status }) => [id, status]));
+    const shownRun = run?.revision === plan.revision ? plan.run : plan.run + 1;
+    const statuses = new Map(modules.filter((row) => row.run === shownRun).map(({ id, status }) => [id, status]));
     const tenant = this.config.tenant(plan.tenant);
     const { outcome, ...needed } = outline.review?.verdict ?? {
       required: tenant.policy.approvals,
@@ -119,7 +120,7 @@ export class PlanReader {
       reasons: [],
     };
     const questions = plan.status === 'intake' ? outline.questions : [];
-    const steps = run ? await readStepViews(sql, run) : plannedStepViews(outline, plan.completed_at !== null);
+    const steps = stepsOfRun ?? plannedStepViews(outline, plan.completed_at !== null);
     return {
       ...summaryOf({ ...plan, ...large }),
       modules: outline.modules.map((module) => ({ ...module, status: statuses.get(module.id) ?? module.status })),

@@ -2,7 +2,7 @@ import type { EntityManager } from 'typeorm';
 import { stepsRead, type Results } from '../domain/expressions/late-values.js';
 import type { Json } from '../domain/json.js';
 import { groupResult } from '../domain/manifest/amend.js';
-import { usualColumns } from '../platform/rows.js';
+import { selectRows, usualColumns } from '../platform/rows.js';
 import { RunRow, TaskRow, type ModuleRow } from './tables/index.js';
 
 export interface StepKey {
@@ -12,18 +12,12 @@ export interface StepKey {
 }
 
 export async function readRun(sql: EntityManager, planId: string, number: number): Promise<RunRow | undefined> {
-  const [run] = await sql.query<RunRow[]>(
-    `SELECT ${usualColumns(sql, RunRow)} FROM project_plan_runs WHERE plan_id = $1 AND number = $2`,
-    [planId, number],
-  );
+  const [run] = await selectRows(sql, RunRow, 'plan_id = $1 AND number = $2', [planId, number]);
   return run;
 }
 
 export async function readTask(sql: EntityManager, { plan_id, run, id }: StepKey): Promise<TaskRow | undefined> {
-  const [task] = await sql.query<TaskRow[]>(
-    `SELECT ${usualColumns(sql, TaskRow)} FROM project_plan_tasks WHERE plan_id = $1 AND run = $2 AND id = $3`,
-    [plan_id, run, id],
-  );
+  const [task] = await selectRows(sql, TaskRow, 'plan_id = $1 AND run = $2 AND id = $3', [plan_id, run, id]);
   return task;
 }
 
@@ -61,14 +55,18 @@ export async function resultsFor(
   sql: EntityManager,
   { plan_id, run, module }: Pick<TaskRow, 'plan_id' | 'run' | 'module'>,
   values: readonly (Json | undefined)[],
+  atHand?: Pick<TaskRow, 'id' | 'result'>,
 ): Promise<Results> {
   const names = new Set<string>();
   for (const value of values) stepsRead(value, module, names);
+  const results = new Map<string, Json>();
+  // Through JSON, so that it is just what its row would give.
+  if (atHand?.result !== undefined && names.delete(atHand.id))
+    results.set(atHand.id, JSON.parse(JSON.stringify(atHand.result)) as Json);
   const rows =
     names.size === 0
       ? []
       : await sql.query<{ id: string; name: string; result: Json }[]>(RESULTS, [plan_id, run, [...names]]);
-  const results = new Map<string, Json>();
   const groups = new Map<string, [string, Json][]>();
   for (const { id, name, result } of rows) {
     if (id === name) results.set(name, result);

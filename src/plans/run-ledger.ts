@@ -12,7 +12,7 @@ import {
   STEP_TRANSITIONS,
   type StepState,
 } from '../domain/run/states.js';
-import { insertRows, updateRow, usualColumns } from '../platform/rows.js';
+import { insertRows, selectRows, updateRow } from '../platform/rows.js';
 import { finishRun } from './finish-run.js';
 import { readHistory } from './history.js';
 import { holdIfRestored } from './hold.js';
@@ -111,9 +111,10 @@ export class RunLedger {
     run.goal = goal;
     change.record('run.stopping', { run: run.number, goal, reason });
     const key = [change.plan.id, run.number];
-    const open = await change.sql.query<TaskRow[]>(
-      `SELECT ${usualColumns(change.sql, TaskRow)} FROM project_plan_tasks
-       WHERE plan_id = $1 AND run = $2 AND state IN ('ready', 'checking', 'asking') AND claim IS NOT NULL`,
+    const open = await selectRows(
+      change.sql,
+      TaskRow,
+      "plan_id = $1 AND run = $2 AND state IN ('ready', 'checking', 'asking') AND claim IS NOT NULL",
       key,
     );
     for (const task of open) {

@@ -1,7 +1,8 @@
-import { calculateJwkThumbprint, CompactSign, exportJWK, generateKeyPair, type JWK } from 'jose';
+import { calculateJwkThumbprint, CompactSign, exportJWK, generateKeyPair, importJWK, type JWK } from 'jose';
 import type { EntityManager } from 'typeorm';
 import { canonical } from '../domain/digest.js';
 import { RECEIPT_ALGORITHM, type ReceiptClaims } from '../domain/receipt.js';
+import { RecentMap } from '../domain/recent-map.js';
 import type { Cipher } from '../platform/cipher.js';
 import { insertRows } from '../platform/rows.js';
 import { SigningKeyRow } from './tables/index.js';
@@ -15,13 +16,17 @@ const contextOf = (id: string): string => `signing key/${id}`;
  * run can always end, and a new secret key brings a new signing key.
  */
 export class Signer {
+  /** Reading a key costs more than signing with it. */
+  private readonly opened = new RecentMap<string, ReturnType<typeof importJWK>>(1);
+
   constructor(private readonly cipher: Cipher) {}
 
   async sign(sql: EntityManager, claims: ReceiptClaims): Promise<string> {
     const { id, ciphertext } = await this.currentKey(sql);
+    const open = (): JWK => JSON.parse(this.cipher.decrypt(ciphertext, contextOf(id))) as JWK;
     return new CompactSign(Buffer.from(canonical(claims)))
       .setProtectedHeader({ alg: RECEIPT_ALGORITHM, kid: id })
-      .sign(JSON.parse(this.cipher.decrypt(ciphertext, contextOf(id))) as JWK);
+      .sign(await this.opened.obtain(ciphertext, () => importJWK(open(), RECEIPT_ALGORITHM)));
   }
 
   async currentKey(sql: EntityManager): Promise<SigningKey> {

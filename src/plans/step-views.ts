@@ -4,7 +4,7 @@ import type { Outline } from '../domain/draft.js';
 import { LIMITS } from '../domain/limits.js';
 import { HELD, STEP_STATUS } from '../domain/run/states.js';
 import type { StepView } from './plan-view.schema.js';
-import type { RunRow, TaskRow } from './tables/index.js';
+import type { PlanRow, TaskRow } from './tables/index.js';
 
 /** 5,000 results of 8 MiB would not fit one reply. */
 const MOST_PAYLOAD_BYTES = 2 * LIMITS.resultBytes;
@@ -28,8 +28,8 @@ type Shown = Pick<
     omitted: boolean;
   };
 
-/** The steps of the run, or the one with this id. An undo's come after those of the run that it takes back. */
-export async function readStepViews(sql: EntityManager, run: RunRow, id?: string): Promise<StepView[]> {
+/** The steps of the latest run, or the one with this id. An undo's come after those of the run that it takes back. */
+export async function readStepViews(sql: EntityManager, plan: PlanRow, id?: string): Promise<StepView[]> {
   const rows = await sql.query<Shown[]>(
     `SELECT id, module, title, tool, state, attempts, error, audit_id, call_audit_id, votes, task_queue, not_before,
             started_at, finished_at, omitted,
@@ -41,11 +41,11 @@ export async function readStepViews(sql: EntityManager, run: RunRow, id?: string
            FROM project_plan_tasks,
              LATERAL (SELECT CASE WHEN $3::text IS NOT NULL OR state NOT IN ('completed', 'undone') THEN progress END AS tail) shown,
              LATERAL (SELECT result_bytes + octet_length(concat(question, tail)) AS bytes) size
-           WHERE plan_id = $1 AND ($3::text IS NULL OR id = $3)
+           WHERE plan_id = $1 AND ${id === undefined ? '$3::text IS NULL' : 'id = $3'}
              AND run IN ($2, (SELECT max(number) FROM project_plan_runs WHERE plan_id = $1 AND action <> 'undo'))
              AND (run = $2 OR id NOT LIKE '%@%')) task
      ORDER BY run, position`,
-    [run.plan_id, run.number, id ?? null, id ? Number.MAX_SAFE_INTEGER : MOST_PAYLOAD_BYTES],
+    [plan.id, plan.run, id ?? null, id ? Number.MAX_SAFE_INTEGER : MOST_PAYLOAD_BYTES],
   );
   return rows.map(viewOf);
 }

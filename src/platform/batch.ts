@@ -17,6 +17,8 @@ export interface Answer {
 interface Prepared {
   name: string;
   columns: { name: string; parse: (text: string) => unknown }[];
+  /** Copying this is much quicker than adding each field to a new object. */
+  emptyRow: Record<string, null>;
 }
 
 /** A connection that reaches this many begins again, under the same names. */
@@ -68,15 +70,17 @@ class Batch implements pg.Submittable {
 
   handleRowDescription({ fields }: { fields: pg.FieldDef[] }): void {
     const parserOf = pg.types.getTypeParser as (type: number) => (text: string) => unknown;
-    this.columns.push(...fields.map(({ name, dataTypeID }) => ({ name, parse: parserOf(dataTypeID) })));
+    this.current.columns = fields.map(({ name, dataTypeID }) => ({ name, parse: parserOf(dataTypeID) }));
+    this.current.emptyRow = Object.fromEntries(fields.map(({ name }) => [name, null]));
   }
 
   handleDataRow({ fields }: { fields: (string | null)[] }): void {
-    const entries = this.columns.map(({ name, parse }, at) => {
-      const text = fields[at] ?? null;
-      return [name, text === null ? null : parse(text)] as const;
+    const row: Record<string, unknown> = { ...this.current.emptyRow };
+    this.current.columns.forEach(({ name, parse }, at) => {
+      const text = fields[at];
+      if (typeof text === 'string') row[name] = parse(text);
     });
-    this.rows.push(Object.fromEntries(entries));
+    this.rows.push(row);
   }
 
   handleCommandComplete({ text }: { text: string }): void {
@@ -95,8 +99,9 @@ class Batch implements pg.Submittable {
     this.reject(error);
   }
 
-  private get columns(): Prepared['columns'] {
-    return this.sent[this.answers.length]?.columns ?? [];
+  /** The statement that is being answered. */
+  private get current(): Prepared {
+    return this.sent[this.answers.length] as Prepared;
   }
 
   private send(connection: pg.Connection, { text, values = [] }: Statement): void {
@@ -113,7 +118,7 @@ class Batch implements pg.Submittable {
     if (name) connection.close({ type: 'S', name }, true);
     connection.parse({ name, text, types: [] }, true);
     connection.describe({ type: 'S', name }, true);
-    const prepared = { name, columns: [] };
+    const prepared = { name, columns: [], emptyRow: {} };
     known?.set(text, prepared);
     return prepared;
   }

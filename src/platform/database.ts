@@ -52,6 +52,8 @@ export async function openDatabase(url: string, schema: Schema, log: Logger, poo
     connectTimeoutMS: 10_000,
     extra: {
       Client: HeardClient,
+      // A new connection must sign in, and prepare its statements again.
+      idleTimeoutMillis: 60_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       lock_timeout: 15_000,
