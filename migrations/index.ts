@@ -16,6 +16,7 @@ import { Restores1798520400000 } from './1798520400000-restores.js';
 import { RemovedPlans1798524000000 } from './1798524000000-removed-plans.js';
 import { WorkerHosts1798509600000 } from './1798509600000-worker-hosts.js';
 import { StepsByKey1798502400000 } from './1798502400000-steps-by-key.js';
+import { GatheredNotices1798502460000 } from './1798502460000-gathered-notices.js';
 
 /** A released migration is never edited. */
 export const MIGRATIONS = [
@@ -32,6 +33,7 @@ export const MIGRATIONS = [
   ForgeCreations1798441200000,
   QuickSteps1798498800000,
   StepsByKey1798502400000,
+  GatheredNotices1798502460000,
   RepositoryAuditsAndChanges1798437600000,
   TraceParents1798513200000,
   Restores1798520400000,

@@ -8,7 +8,7 @@ import { Cursors } from './cursors.js';
 import { inBatches, oneByOne, type BatchSubscription, type Subscription } from './deliveries.js';
 import { eventsAfter } from './events.js';
 
-/** A trigger on project_plan_events notifies this channel with the plan's id. */
+/** `Announcer` notifies this channel with the id of a plan that has new events. */
 export const CHANNEL = 'launchgate_events';
 const POLL_MS = 5000;
 const BATCH = 500;
