@@ -7,8 +7,10 @@ import { own, textOf } from '../domain/json.js';
 import type { StepError } from '../domain/run/one-step.js';
 import { clipped, visible } from '../domain/wording.js';
 import type { Subscription } from '../plans/deliveries.js';
+import { readRun } from '../plans/results.js';
 import { readRevision } from '../plans/revisions.js';
-import { PlanRow, RunRow } from '../plans/tables/index.js';
+import { PlanRow } from '../plans/tables/index.js';
+import { selectRows } from '../platform/rows.js';
 import type { Memories } from './memories.js';
 import type { Timings } from './timings.js';
 
@@ -34,8 +36,8 @@ export class Learner implements Subscription {
   async handle(event: PlanEvent): Promise<void> {
     const { manager: sql } = this.database;
     const number = event.data.run as number;
-    const plan = await sql.findOneBy(PlanRow, { id: event.plan_id });
-    const run = await sql.findOneBy(RunRow, { plan_id: event.plan_id, number });
+    const [plan] = await selectRows(sql, PlanRow, 'id = $1', [event.plan_id]);
+    const run = await readRun(sql, event.plan_id, number);
     if (!plan || !run) return;
     if (run.action !== 'undo') {
       const { basis, outline } = await readRevision(sql, plan.id, run.revision, 'basis', 'outline');
