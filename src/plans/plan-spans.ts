@@ -1,7 +1,7 @@
 import type { PlanEvent } from '../domain/chain.js';
 import { digestOf } from '../domain/digest.js';
 import { RecentMap } from '../domain/recent-map.js';
-import type { Attributes, Span, Tracer } from '../platform/tracing.js';
+import type { Attributes, Span, Tracer } from '../platform/spans.js';
 import type { PlanRow } from './tables/index.js';
 
 /** These end a review. */

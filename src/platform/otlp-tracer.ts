@@ -13,15 +13,16 @@ import { BasicTracerProvider, BatchSpanProcessor, RandomIdGenerator } from '@ope
 import { messageOf } from '../domain/refusal.js';
 import type { Logger } from './log.js';
 import { VERSION } from './package-root.js';
+import type { SpanStart, Tracer } from './spans.js';
 import { within } from './timers.js';
-import type { Protocol, SpanStart, Tracer } from './tracing.js';
 
 /** A collector that is away does not keep the process from stopping. */
 const LAST_EXPORT_MS = 3000;
+const EXPORTERS = { 'http/protobuf': ProtobufExporter, 'http/json': JsonExporter };
 const KINDS = { internal: SpanKind.INTERNAL, server: SpanKind.SERVER, client: SpanKind.CLIENT };
 
 /** The SDK reads the endpoint, headers, sampler and batching from the standard variables. */
-export function otlpTracer(protocol: Protocol, log: Logger): Tracer {
+export function otlpTracer(protocol: keyof typeof EXPORTERS, log: Logger): Tracer {
   const warn = (message: string): void => log.warn({ source: 'opentelemetry' }, message);
   diag.setLogger({ error: warn, warn, info: warn, debug: warn, verbose: warn }, DiagLogLevel.WARN);
   const lose = (error: unknown): void => warn(`spans could not be exported: ${messageOf(error)}`);
@@ -38,7 +39,7 @@ export function otlpTracer(protocol: Protocol, log: Logger): Tracer {
       generateTraceId: () => chosen?.trace ?? random.generateTraceId(),
       generateSpanId: () => chosen?.span ?? random.generateSpanId(),
     },
-    spanProcessors: [new BatchSpanProcessor(protocol === 'http/json' ? new JsonExporter() : new ProtobufExporter())],
+    spanProcessors: [new BatchSpanProcessor(new EXPORTERS[protocol]())],
   });
   const spans = provider.getTracer('launchgate', VERSION);
 

@@ -1,32 +1,7 @@
 import type { Logger } from './log.js';
-import type { Stoppable } from './timers.js';
-
-/** Ids, names and counts. Never an argument, a result, a message or anything else that may hold a secret. */
-export type Attributes = Record<string, string | number | undefined>;
-
-export interface SpanStart {
-  name: string;
-  kind?: 'server' | 'client';
-  /** As a `traceparent`. Without a valid one, the span begins a trace. */
-  parent?: string | null;
-  /** For a span that other processes must be able to name. Random otherwise. */
-  ids?: { trace: string; span: string };
-  at?: Date;
-  attributes?: Attributes;
-}
-
-export interface Span {
-  traceparent: string;
-  /** `error` is a code. A span that is never ended is never exported. */
-  end(ending?: { name?: string; at?: Date; error?: string; attributes?: Attributes }): void;
-}
-
-export interface Tracer extends Stoppable {
-  start(start: SpanStart): Span;
-}
+import type { Tracer } from './spans.js';
 
 const PROTOCOLS = ['http/protobuf', 'http/json'] as const;
-export type Protocol = (typeof PROTOCOLS)[number];
 
 /** Undefined while tracing is off. */
 export let tracer: Tracer | undefined;
@@ -38,7 +13,7 @@ export async function startTracing(env: NodeJS.ProcessEnv, log: Logger): Promise
 }
 
 /** Undefined for no traces. It refuses what the SDK would pass over, and then send elsewhere or nowhere. */
-export function wantedProtocol(env: NodeJS.ProcessEnv): Protocol | undefined {
+export function wantedProtocol(env: NodeJS.ProcessEnv): (typeof PROTOCOLS)[number] | undefined {
   const read = (name: string): string => env[name]?.trim() ?? '';
   const variableFor = (setting: string): string =>
     read(`OTEL_EXPORTER_OTLP_TRACES_${setting}`)
