@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import { identify, processTree } from '../../dist/src/platform/host/processes.js';
 import { describeMachine } from '../stack/machine.js';
 import { withStack } from '../stack/stack.js';
+import { processorMs } from '../stack/usage.js';
 import { makeHistory } from './make-history.js';
 
 const TARGET = { seconds: 30, megabytes: 500 };
@@ -26,11 +27,7 @@ async function residentMegabytes(worker) {
   return (sizes.reduce((sum, kibibytes) => sum + kibibytes, 0) * 1024) / 1e6;
 }
 
-/** Of the worker and the children that it has waited for. It depends less than the clock on what else runs. */
-function processorSeconds({ pid }) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / 100;
-}
+const processorSeconds = ({ pid }) => processorMs(pid) / 1000;
 
 async function measure({ client, workers }, repo_path) {
   const worker = await identify(workers[0].pid);

@@ -5,14 +5,14 @@ import { figure, median, range, verdict } from './figures.js';
 const SETTLE_MS = 100;
 
 /** Measures each way once a round, beginning each round with another. Gives the samples of each way by its name. */
-export async function interleave(ways, { warmUps, rounds }, measure) {
+export async function interleave(ways, { warmUps, rounds, settleMs = SETTLE_MS }, measure) {
   const names = Object.keys(ways);
   const samples = Object.fromEntries(names.map((name) => [name, []]));
   for (let round = 0; round < warmUps + rounds; round++)
     for (const name of names.map((_, at) => names[(round + at) % names.length])) {
       const sample = await measure(ways[name]);
       if (round >= warmUps) samples[name].push(sample);
-      await sleep(SETTLE_MS);
+      if (settleMs > 0) await sleep(settleMs);
     }
   return samples;
 }

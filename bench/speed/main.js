@@ -1,10 +1,23 @@
 // npm run bench -- [SECTION...] [--rounds N] [--scale FRACTION]
 import { parseArgs } from 'node:util';
 import { describeMachine } from '../stack/machine.js';
+import { costOfAStep } from './sections/cost.js';
+import { idleProcessor } from './sections/idle.js';
 import { plansAtOnce } from './sections/plans.js';
+import { planSize } from './sections/size.js';
 import { stepsInARow } from './sections/steps.js';
+import { storedPlans } from './sections/stored.js';
+import { takeover } from './sections/takeover.js';
 
-const SECTIONS = { steps: stepsInARow, plans: plansAtOnce };
+const SECTIONS = {
+  steps: stepsInARow,
+  plans: plansAtOnce,
+  size: planSize,
+  stored: storedPlans,
+  idle: idleProcessor,
+  cost: costOfAStep,
+  takeover,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

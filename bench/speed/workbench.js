@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import pg from 'pg';
 import { withStack } from '../stack/stack.js';
 
 const TOOL_SERVER = fileURLToPath(new URL('tool-server.js', import.meta.url));
@@ -12,6 +13,7 @@ class Workbench {
 
   constructor(stack, callLog) {
     Object.assign(this, { stack, callLog, client: stack.client, toolServer: [TOOL_SERVER, callLog] });
+    this.database = new pg.Client({ connectionString: stack.postgres.address });
   }
 
   expectCalls(run, count) {
@@ -25,14 +27,19 @@ class Workbench {
       if (made.get(run) !== count) throw new Error(`run ${run} made ${made.get(run) ?? 0} calls, not ${count}`);
   }
 
-  /** Analyzes, and opens the event stream. Gives the function that approves the plan and waits for `completed`. */
-  async prepare(request, calls, withinMs) {
-    const plan = await this.client.analyze({ prompt: 'Measure', ...request });
+  /** `watch`, for a new plan. */
+  async prepare(request, calls) {
+    return this.watch(await this.client.analyze({ prompt: 'Measure', ...request }), calls);
+  }
+
+  /** Opens the plan's event stream. Gives the function that approves the plan and waits until it is `completed`. */
+  async watch(plan, calls, withinMs) {
     const { rest } = await this.client.follow(plan, withinMs);
     this.expectCalls(plan.plan_id, calls);
     return async () => {
       const [status] = await Promise.all([rest, this.client.approve(plan)]);
       if (status !== 'completed') throw new Error(`plan ${plan.plan_id} is ${status}`);
+      return plan;
     };
   }
 }
@@ -52,9 +59,11 @@ export async function onWorkbench({ capsules = {}, ...options }, work) {
 
   let bench;
   try {
-    const result = await withStack({ workers: 1, mcpServers, capsules: [capsuleFolder], ...options }, (stack) =>
-      work((bench = new Workbench(stack, callLog))),
-    );
+    const result = await withStack({ workers: 1, mcpServers, capsules: [capsuleFolder], ...options }, async (stack) => {
+      bench = new Workbench(stack, callLog);
+      await bench.database.on('error', () => undefined).connect();
+      return work(bench).finally(() => bench.database.end());
+    });
     bench.checkCalls();
     await bench.stack.remove();
     return result;

@@ -26,9 +26,19 @@ export class Stack {
   workers = [];
   peers = [];
 
-  /** `workerFlags` are for Node; `mcpServers` are configured beside the ledger; other keys go into the configuration. */
-  constructor({ workers = 2, workerFlags = [], mcpServers = {}, env = {}, ...config } = {}) {
-    this.options = { workers, workerFlags, mcpServers, env, config };
+  /**
+   * `workerFlags` are for Node. `mcpServers` are configured beside the ledger. `databaseVia` is given Postgres's address,
+   * and gives the one that the product uses. Other keys go into the configuration.
+   */
+  constructor({
+    workers = 2,
+    workerFlags = [],
+    mcpServers = {},
+    env = {},
+    databaseVia = (url) => url,
+    ...config
+  } = {}) {
+    this.options = { workers, workerFlags, mcpServers, env, databaseVia, config };
     // Under root, Postgres and Temporal run as another user.
     chmodSync(this.folder, 0o755);
   }
@@ -43,7 +53,7 @@ export class Stack {
     const toolPort = await freePort([], [apiPort]);
     const env = {
       PATH: process.env.PATH,
-      DATABASE_URL: this.postgres.address,
+      DATABASE_URL: await this.options.databaseVia(this.postgres.address),
       TEMPORAL_ADDRESS: this.temporal.address,
       LAUNCHGATE_ADMIN_KEY: randomUUID(),
       LAUNCHGATE_SECRET_KEY: randomUUID(),
@@ -92,16 +102,19 @@ export class Stack {
   }
 }
 
+const running = new Set();
+const interrupt = () => void Promise.all([...running].map((stack) => stack.stop())).then(() => process.exit(130));
+
 /** For a command: leaves no process behind, paused or not, even after Ctrl-C. */
 export async function withStack(options, work) {
   const stack = new Stack(options);
-  const interrupt = () => void stack.stop().then(() => process.exit(130));
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  if (running.add(stack).size === 1) process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   try {
     await stack.start();
     return await work(stack);
   } finally {
     await stack.stop();
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+    running.delete(stack);
+    if (running.size === 0) process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   }
 }

@@ -1,8 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
-import { rowsRead } from '../../bench/size/rows-read.js';
 import { LIMITS } from '../../src/domain/limits.js';
 import { MOST_DUE } from '../../src/domain/run/messages.js';
 import { expectWholeChain, inline, step, stepOf } from '../support/plans.js';
+import { rowsRead } from '../support/rows-read.js';
 import { System, useSystem } from '../support/system.js';
 import { withTemporal } from '../support/temporal.js';
 import { until } from '../support/until.js';

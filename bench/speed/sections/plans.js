@@ -17,7 +17,7 @@ const LABELS = {
 };
 
 /** Short runs, of which a new one begins whenever one ends. */
-export async function plansAtOnce({ rounds = 5, scale }) {
+export async function plansAtOnce({ rounds = 3, scale }) {
   const runs = Math.max(AT_ONCE, Math.round(RUNS_A_ROUND * scale));
   const rate = await onWorkbench({ capsules: { quick: inARow(STEPS, QUICK) } }, (bench) =>
     withPeers(bench, (peers) => {

@@ -15,7 +15,7 @@ const LABELS = {
 };
 
 /** One run at a time, from its approval or start to its end. */
-export async function stepsInARow({ rounds = 15 }) {
+export async function stepsInARow({ rounds = 11 }) {
   const capsules = { quick: inARow(STEPS, QUICK), ordinary: inARow(STEPS) };
   const ms = await onWorkbench({ capsules }, (bench) =>
     withPeers(bench, (peers) => {
