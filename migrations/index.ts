@@ -10,6 +10,7 @@ import { Diagrams1798434000000 } from './1798434000000-diagrams.js';
 import { Schedules1798426800000 } from './1798426800000-schedules.js';
 import { ForgeCreations1798441200000 } from './1798441200000-forge-creations.js';
 import { RepositoryAuditsAndChanges1798437600000 } from './1798437600000-repository-audits-and-changes.js';
+import { FiltersByIndex1798506000000 } from './1798506000000-filters-by-index.js';
 import { TraceParents1798513200000 } from './1798513200000-trace-parents.js';
 import { QuickSteps1798498800000 } from './1798498800000-quick-steps.js';
 import { Restores1798520400000 } from './1798520400000-restores.js';
@@ -34,6 +35,7 @@ export const MIGRATIONS = [
   QuickSteps1798498800000,
   StepsByKey1798502400000,
   GatheredNotices1798502460000,
+  FiltersByIndex1798506000000,
   RepositoryAuditsAndChanges1798437600000,
   TraceParents1798513200000,
   Restores1798520400000,

@@ -42,6 +42,8 @@ export function everyoneIn(tenant: string): Reader {
 /** Damps the lead of a first place, as is usual in reciprocal rank fusion. */
 const FUSION = 60;
 const MOST_QUERY_CHARACTERS = 2000;
+/** Every run leaves an outcome, so a common word is in more of them than a request has time to rank. */
+const MOST_OUTCOMES_RANKED = 200;
 
 /** A tenant's notes, snippets, lessons, answers and outcomes. */
 export class Memories {
@@ -93,11 +95,7 @@ export class Memories {
     filter: MemoryFilter = {},
     consultation?: Consultation,
   ): Promise<MemoryView[]> {
-    // Any of the words may match; the rank prefers entries that have more of them.
-    const query = "replace(plainto_tsquery('english', $8)::text, ' & ', ' | ')::tsquery";
-    const words = "to_tsvector('english', text)";
-    const rest = `AND ${words} @@ ${query} ORDER BY ts_rank(${words}, ${query}) DESC, created_at DESC LIMIT $9`;
-    const byWords = await this.select(reader, filter, rest, [
+    const byWords = await this.select(reader, filter, BY_WORDS, [
       text.slice(0, MOST_QUERY_CHARACTERS).toWellFormed(),
       limit,
     ]);
@@ -133,6 +131,21 @@ export class Memories {
 
 const VISIBLE = `tenant = $1 AND (readers IS NULL OR subject = $2 OR readers && $3 OR $4)
   AND ($5::text IS NULL OR kind = $5) AND ($6::text IS NULL OR topic = $6) AND ($7::text IS NULL OR session_id = $7)`;
+
+const WORDS = "to_tsvector('english', text)";
+const ALL_WORDS = "plainto_tsquery('english', $8)";
+const ANY_WORD = `replace(${ALL_WORDS}::text, ' & ', ' | ')::tsquery`;
+const OTHER_KINDS = MEMORY_KINDS.filter((kind) => kind !== 'outcome');
+
+const matching = (query: string): string => `SELECT id FROM memories WHERE ${VISIBLE} AND ${WORDS} @@ ${query}`;
+const newestOutcomes = (query: string): string =>
+  `(${matching(query)} AND kind = 'outcome' ORDER BY created_at DESC LIMIT greatest($9::integer, ${MOST_OUTCOMES_RANKED}))`;
+
+/** Any of the words may match; the rank prefers entries that have more of them. */
+const BY_WORDS = `AND id = ANY (ARRAY(
+    ${matching(ANY_WORD)} AND kind = ANY ('{${OTHER_KINDS.join()}}')
+    UNION ALL ${newestOutcomes(ANY_WORD)} UNION ALL ${newestOutcomes(ALL_WORDS)}))
+  ORDER BY ts_rank(${WORDS}, (SELECT ${ANY_WORD})) DESC, created_at DESC LIMIT $9`;
 
 function parametersOf(
   { tenant, subject, groups, roles }: Reader,

@@ -7,7 +7,11 @@ export type MemoryKind = (typeof MEMORY_KINDS)[number];
 
 @Entity('memories')
 @Index('memories_newest', ['tenant', 'created_at', 'id'])
-@Index('memories_by_topic', ['tenant', 'topic', 'kind', 'created_at'], { where: 'topic IS NOT NULL' })
+@Index('memories_by_topic', ['tenant', 'topic', 'created_at', 'id'], { where: 'topic IS NOT NULL' })
+@Index('memories_by_kind', ['tenant', 'kind', 'created_at', 'id'])
+@Index('memories_by_session', ['tenant', 'session_id', 'created_at', 'id'], { where: 'session_id IS NOT NULL' })
+@Index('memories_of_everyone', ['tenant', 'kind', 'topic', 'created_at'], { where: 'readers IS NULL' })
+@Index('memories_of_subject', ['tenant', 'subject', 'kind', 'topic', 'created_at'], { where: 'readers IS NOT NULL' })
 @Index('memories_by_key', ['tenant', 'key'], { unique: true })
 @Index('memories_by_plan', ['plan_id'])
 @Index('memories_to_embed', ['created_at'], { where: "embedding_model IS NULL AND kind <> 'answer'" })

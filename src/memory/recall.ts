@@ -70,15 +70,16 @@ export class Recall {
   /** The failures of the last such plan, and the lessons that people wrote about its capsule or tools. */
   async risks(plan: Asking, capsule: Capsule, tools: readonly string[]): Promise<string[]> {
     const topics = [...(capsule.id === INLINE ? [] : [capsule.id]), ...tools];
-    const newest = (kind: string, most: number): string =>
-      `(SELECT id FROM memories WHERE tenant = $1 AND topic = wanted AND kind = '${kind}' 
-        AND (readers IS NULL OR (subject = $2 AND kind = 'outcome' AND ${noNarrowerThan('$9')}))
-        ORDER BY created_at DESC LIMIT ${most})`;
+    const lastOutcome = `SELECT id, created_at FROM (
+      ${newestAbout("kind = 'outcome' AND readers IS NULL", 1)} UNION ALL
+      ${newestAbout(`kind = 'outcome' AND readers IS NOT NULL AND subject = $2 AND ${noNarrowerThan('$9')}`, 1)}
+    ) either ORDER BY created_at DESC LIMIT 1`;
+    const lessons = newestAbout("kind = 'lesson' AND readers IS NULL", MOST_LESSONS);
     // As an array, the newest are found once. As a join, Postgres may find them again for each of the tenant's entries.
     const entries = await this.memories.select(
       readerOf(plan),
       {},
-      `AND id = ANY (ARRAY(SELECT id FROM unnest($8::text[]) wanted, LATERAL (${newest('outcome', 1)} UNION ALL ${newest('lesson', MOST_LESSONS)}) entry))
+      `AND id = ANY (ARRAY(SELECT id FROM unnest($8::text[]) wanted, LATERAL ((${lastOutcome}) UNION ALL ${lessons}) entry))
        ORDER BY kind DESC, created_at DESC`,
       [topics, capsule.access?.read ?? null],
     );
@@ -100,6 +101,15 @@ export class Recall {
 
 function byId(answers: readonly Recalled[]): JsonObject {
   return Object.fromEntries(answers.map(({ question_id, value }) => [question_id, value]));
+}
+
+/**
+ * SQL: the newest entries whose topic is `wanted`. With `=`, Postgres may walk all entries by age where one topic is
+ * common. A range, in this order, can be read only from an index that holds the topic.
+ */
+function newestAbout(condition: string, most: number): string {
+  return `(SELECT id, created_at FROM memories WHERE tenant = $1 AND topic BETWEEN wanted AND wanted AND ${condition}
+    ORDER BY topic DESC, created_at DESC LIMIT ${most})`;
 }
 
 /** SQL: everyone in the groups of this parameter may read the row, so a plan that they read may show it. */

@@ -31,6 +31,14 @@ const WAITS_FOR = `array_remove(ARRAY[
   CASE WHEN $7 AND run.state = 'interrupted' AND plan.hold IS NULL THEN 'resume' END,
   CASE WHEN $7 AND plan.hold IS NOT NULL THEN 'release' END], NULL)`;
 
+/** Whom a plan in each status can wait for at all. Nobody pays for a status that does not concern them. */
+const CONCERNS = {
+  intake: '$5 AND plan.requester = $2',
+  review: '$6',
+  executing: '$6 OR $7',
+  needs_attention: '$6 OR $7',
+};
+
 /** The plans that wait for something which this person can give. */
 export class Inbox {
   constructor(
@@ -46,13 +54,19 @@ export class Inbox {
       ? []
       : [actor.subject, ...actor.made_by];
     const [before, beforeId] = positionIn(cursor, z.tuple([z.iso.datetime(), z.guid()])) ?? [];
+    // The run is joined with a limit, or Postgres may read all runs to find the few unfinished ones.
+    const newestOfEach = Object.entries(CONCERNS).map(
+      ([status, isConcerned]) => `(
+        SELECT plan.*, ${WAITS_FOR} AS waits_for FROM project_plans plan
+        LEFT JOIN LATERAL (SELECT state, counts FROM project_plan_runs
+          WHERE plan_id = plan.id AND number = plan.run AND state <> 'finished' LIMIT 1) run ON true
+        WHERE (${isConcerned}) AND ${condition} AND plan.status = '${status}' AND ${WAITS_FOR} <> '{}'
+          AND ($9::timestamptz IS NULL OR (plan.created_at, plan.id) < ($9, $10::uuid))
+        ORDER BY plan.created_at DESC, plan.id DESC LIMIT $11)`,
+    );
     const rows = await sql.query<(PlanRow & Pick<InboxItem, 'waits_for'>)[]>(
-      `SELECT ${usualColumns(sql, PlanRow)}, prompt, waits_for FROM (
-         SELECT plan.*, ${WAITS_FOR} AS waits_for FROM project_plans plan
-         LEFT JOIN project_plan_runs run ON run.plan_id = plan.id AND run.number = plan.run AND run.state <> 'finished'
-         WHERE ${condition} AND plan.status IN ('intake', 'review', 'executing', 'needs_attention')
-           AND ($9::timestamptz IS NULL OR (plan.created_at, plan.id) < ($9, $10::uuid))) open
-       WHERE waits_for <> '{}' ORDER BY created_at DESC, id DESC LIMIT $11`,
+      `SELECT ${usualColumns(sql, PlanRow)}, prompt, waits_for FROM (${newestOfEach.join(' UNION ALL ')}) open
+       ORDER BY created_at DESC, id DESC LIMIT $11`,
       [...parameters, ...roles, mayNotApproveFor, before, beforeId, limit + 1],
     );
     const items = rows.map((row) => ({ ...summaryOf(row), waits_for: row.waits_for }));

@@ -56,14 +56,16 @@ export class PlanReader {
     const { manager: sql } = this.plans.database;
     const { condition, parameters } = readableBy(actor);
     const [before, beforeId] = positionIn(cursor, z.tuple([z.iso.datetime(), z.guid()])) ?? [];
+    // LIKE, because the index of trigrams serves no other way to look for a part of a text.
+    const pattern = q ? `%${q.replace(/[\\%_]/g, '\\$&')}%` : undefined;
     const rows = await sql.query<PlanRow[]>(
       `SELECT ${usualColumns(sql, PlanRow)}, prompt FROM project_plans plan
        WHERE ${condition} AND ($5::text IS NULL OR status = $5) AND ($6::text IS NULL OR capsule = $6)
          AND ($7::text IS NULL OR requester = $7)
-         AND ($8::text IS NULL OR strpos(lower(objective || ' ' || prompt), lower($8)) > 0)
+         AND ($8::text IS NULL OR lower(objective || ' ' || prompt) LIKE lower($8))
          AND ($9::timestamptz IS NULL OR (created_at, id) < ($9, $10::uuid))
        ORDER BY created_at DESC, id DESC LIMIT $11`,
-      [...parameters, status, capsule, requester, q, before, beforeId, limit + 1],
+      [...parameters, status, capsule, requester, pattern, before, beforeId, limit + 1],
     );
     return pageOf(rows.map(summaryOf), limit, (last) => [last.created_at, last.plan_id]);
   }

@@ -4,6 +4,7 @@ import { PlanRow } from '../plans/tables/index.js';
 
 @Entity('sessions')
 @Index('sessions_newest', ['tenant', 'owner', 'updated_at', 'id'])
+@Index('sessions_of_all_owners', ['tenant', 'updated_at', 'id'])
 @Index('sessions_by_opener', ['opened_by'], { unique: true, where: 'opened_by IS NOT NULL' })
 export class SessionRow {
   @PrimaryColumn('uuid') id!: string;

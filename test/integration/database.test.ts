@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { SCHEMA } from '../../dist/src/app/schema.js';
-import { openDatabase, persist } from '../../dist/src/platform/database.js';
+import { migrate, openDatabase, persist } from '../../dist/src/platform/database.js';
 import { createLogger } from '../../dist/src/platform/log.js';
 import { expectWholeChain, inline, step } from '../support/plans.js';
 import { useSystem } from '../support/system.js';
@@ -17,6 +17,25 @@ describe('the migrations', () => {
 
   it('make exactly the tables that the entities describe', async () => {
     expect(await drift()).toEqual([]);
+  });
+
+  it('index the text of plans, and do without for an account that may not add pg_trgm', async () => {
+    await system.sql("CREATE ROLE modest LOGIN PASSWORD 'modest'");
+    await system.sql('CREATE DATABASE modest');
+    const url = Object.assign(new URL(system.info.database_url), { pathname: '/modest' });
+    const owner = await openDatabase(url.href, SCHEMA, log);
+    await owner.query('GRANT CREATE ON SCHEMA public TO modest').finally(() => owner.destroy());
+    const modest = await openDatabase(Object.assign(url, { username: 'modest', password: 'modest' }).href, SCHEMA, log);
+    try {
+      await migrate(modest);
+      const isIndexed = async (sql) =>
+        (await sql.query("SELECT to_regclass('project_plans_by_text') AS it"))[0].it !== null;
+      expect([await isIndexed(database), await isIndexed(modest)]).toEqual([true, false]);
+    } finally {
+      await modest.destroy();
+      await system.sql('DROP DATABASE modest WITH (FORCE)');
+      await system.sql('DROP ROLE modest');
+    }
   });
 
   it('would be caught leaving a column that no entity has', async () => {

@@ -137,6 +137,7 @@ it('lists plans page by page, and takes a filter as text', async () => {
     ["it's"],
     ['fifth'],
   ]);
+  expect([await prompts('q=f_fth'), await prompts('q=f%5Cifth'), await prompts('q=IFT')]).toEqual([[], [], ['fifth']]);
 });
 
 describe('with no key', () => {

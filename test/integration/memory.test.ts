@@ -46,6 +46,22 @@ describe('memory', () => {
     expect(await texts(api, 'limit=1')).toEqual([written[2].text, written[1].text]);
   });
 
+  it('finds an old note, and an old outcome with all the words, behind more outcomes than it ranks', async () => {
+    const api = await newcomer();
+    await api.ok('POST', '/v1/memory', { text: 'Deploy, then deploy again.' });
+    await system.sql(
+      `INSERT INTO memories (id, tenant, kind, key, text, subject, created_at)
+       SELECT gen_random_uuid(), $1, 'outcome', n, CASE n WHEN 1 THEN 'Deploy the walrus' ELSE 'Deploy' END, 'ana', now() + n * interval '1 s'
+       FROM generate_series(1, 300) n`,
+      [`fresh${tenants}`],
+    );
+    expect(await texts(api, 'q=deploy+walrus&limit=3')).toEqual([
+      'Deploy the walrus',
+      'Deploy, then deploy again.',
+      'Deploy',
+    ]);
+  });
+
   it('keeps to its tenant, and a private entry to its author', async () => {
     const api = await newcomer();
     const [ben, cy] = [await api.as('ben', ['requester']), await api.as('cy', ['requester'])];

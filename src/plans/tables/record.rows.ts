@@ -6,6 +6,11 @@ import { PlanPart } from './plan-part.js';
 @Entity('project_plan_events')
 @Index('project_plan_events_by_time', ['tenant', 'at', 'plan_id', 'seq'])
 @Index('project_plan_events_of_all_tenants', ['at'])
+@Index('project_plan_events_by_type', ['tenant', 'type', 'at'], {
+  where: "type NOT IN ('step.started', 'step.completed')",
+})
+@Index('project_plan_events_by_kind', ['tenant', 'kind', 'at'], { where: 'kind IS NOT NULL' })
+@Index('project_plan_events_by_actor', ['tenant', 'actor', 'at'], { where: "actor <> 'system:worker'" })
 export class EventRow extends PlanPart {
   @PrimaryColumn('integer') seq!: number;
   @Column('uuid') id!: string;
