@@ -1,8 +1,8 @@
 import { Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import type { PlanSummary } from '../api/client';
-import { ROW, Rows } from './rows';
+import { PlanRow } from './plan-row';
+import { Rows } from './rows';
 import { StatusBadge } from './status-badge';
 import { Time } from './time';
 import { Visible } from './visible';
@@ -19,7 +19,7 @@ export function PlanRows<Item extends Listable>({ plans, mark }: Props<Item>): R
   return (
     <Rows>
       {plans.map((plan) => (
-        <Link key={plan.plan_id} to={`/plans/${plan.plan_id}`} className={ROW}>
+        <PlanRow key={plan.plan_id} planId={plan.plan_id}>
           <Box flex={1} miw={0}>
             <Text size="sm" fw={500} lineClamp={2}>
               <Visible text={plan.objective} />
@@ -30,7 +30,7 @@ export function PlanRows<Item extends Listable>({ plans, mark }: Props<Item>): R
             </Text>
           </Box>
           {mark?.(plan) ?? <StatusBadge status={plan.status} />}
-        </Link>
+        </PlanRow>
       ))}
     </Rows>
   );

@@ -9,6 +9,7 @@ import { Empty } from '../../components/empty';
 import { Loaded } from '../../components/loaded';
 import { Page } from '../../components/page';
 import { Paged } from '../../components/paged';
+import { PlanRow } from '../../components/plan-row';
 import { RowText } from '../../components/row-text';
 import { ROW, Rows } from '../../components/rows';
 import { Section } from '../../components/section';
@@ -121,20 +122,14 @@ function Scanned({ uri, last }: { uri: string; last: Scan }): ReactNode {
 }
 
 function ScanRow({ scan: { number, scanned_at, commit, score, plan_id } }: { scan: Scan }): ReactNode {
-  const content = (
-    <>
+  return (
+    <PlanRow planId={plan_id}>
       <RowText below={<Time at={scanned_at} />}>
         Scan {number} {commit && <Code title={commit}>{commit.slice(0, 8)}</Code>}
       </RowText>
       <Text size="xs" c="dimmed">
         Score {score}
       </Text>
-    </>
-  );
-  if (!plan_id) return <div className={ROW}>{content}</div>;
-  return (
-    <Link to={`/plans/${plan_id}`} className={ROW}>
-      {content}
-    </Link>
+    </PlanRow>
   );
 }

@@ -1,9 +1,9 @@
-import { Box, Group, NativeSelect, Text, TextInput } from '@mantine/core';
-import { Search } from 'lucide-react';
+import { Box, Text } from '@mantine/core';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import type { Preview } from '../../api/client';
 import { Fold } from '../../components/fold';
 import { JsonView } from '../../components/json-view';
+import { ListFilter } from '../../components/list-filter';
 import { Paged } from '../../components/paged';
 import { ROW, Rows } from '../../components/rows';
 import { Section } from '../../components/section';
@@ -43,24 +43,10 @@ export function Calls({ preview }: { preview: Preview }): ReactNode {
     ...(final.size > 0 ? [{ value: 'final', label: 'No undo' }] : []),
   ];
   const filters = calls.length > FEW && (
-    <Group gap="xs" wrap="nowrap">
-      <TextInput
-        size="xs"
-        type="search"
-        aria-label="Search the calls"
-        placeholder="Tool or argument"
-        leftSection={<Search size={14} />}
-        value={search}
-        onChange={({ target }) => setSearch(target.value)}
-      />
-      <NativeSelect
-        size="xs"
-        aria-label="Effect"
-        data={kinds}
-        value={kind}
-        onChange={({ target }) => setKind(target.value)}
-      />
-    </Group>
+    <ListFilter
+      search={{ label: 'Search the calls', placeholder: 'Tool or argument', value: search, onChange: setSearch }}
+      choice={{ label: 'Effect', options: kinds, value: kind, onChange: setKind }}
+    />
   );
   return (
     <Section title="Calls" aside={filters}>

@@ -1,9 +1,9 @@
-import { Box, Group, Loader, NativeSelect, Text, TextInput } from '@mantine/core';
+import { Box, Loader, Text } from '@mantine/core';
 import { useMediaQuery } from '@mantine/hooks';
-import { Search } from 'lucide-react';
 import { Fragment, lazy, Suspense, useMemo, useState, type ReactNode } from 'react';
 import type { Plan, Preview, Step } from '../../api/client';
 import { Fold } from '../../components/fold';
+import { ListFilter } from '../../components/list-filter';
 import { Paged } from '../../components/paged';
 import { ROW, Rows } from '../../components/rows';
 import { Section } from '../../components/section';
@@ -43,24 +43,15 @@ export function Steps({ plan, preview, onOpen }: Props): ReactNode {
     label: `${labelOf(value)} (${counts.get(value)?.length ?? 0})`,
   }));
   const filters = (plan.steps.length > FEW || search) && (
-    <Group gap="xs" wrap="nowrap">
-      <TextInput
-        size="xs"
-        type="search"
-        aria-label="Search the steps"
-        placeholder="Step or tool"
-        leftSection={<Search size={14} />}
-        value={search}
-        onChange={({ target }) => setSearch(target.value)}
-      />
-      <NativeSelect
-        size="xs"
-        aria-label="Step status"
-        data={[{ value: '', label: 'All steps' }, ...statuses]}
-        value={status}
-        onChange={({ target }) => setStatus(target.value)}
-      />
-    </Group>
+    <ListFilter
+      search={{ label: 'Search the steps', placeholder: 'Step or tool', value: search, onChange: setSearch }}
+      choice={{
+        label: 'Step status',
+        options: [{ value: '', label: 'All steps' }, ...statuses],
+        value: status,
+        onChange: setStatus,
+      }}
+    />
   );
   return (
     <Section title="Steps" aside={filters}>

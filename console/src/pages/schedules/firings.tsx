@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import { useSignedIn, type Schemas } from '../../api/client';
 import { useList } from '../../api/use-list';
 import { Listed } from '../../components/loaded';
 import { Note } from '../../components/note';
+import { PlanRow } from '../../components/plan-row';
 import { RowText } from '../../components/row-text';
-import { ROW, Rows } from '../../components/rows';
+import { Rows } from '../../components/rows';
 import { Section } from '../../components/section';
 import { StatusBadge } from '../../components/status-badge';
 import { Time } from '../../components/time';
@@ -38,18 +38,12 @@ export function Firings({ id }: { id: string }): ReactNode {
 function Row({ firing }: { firing: Schemas['Firing'] }): ReactNode {
   const { due_at, triggered_by, reason, outcome, plan_id, plan_status } = firing;
   const below = [triggered_by ? `Triggered by ${triggered_by}` : 'By the clock', reason].filter(Boolean).join(' · ');
-  const content = (
-    <>
+  return (
+    <PlanRow planId={plan_id}>
       <RowText below={<Visible text={below} />} isWhole>
         <Time at={due_at} exact />
       </RowText>
       <StatusBadge status={plan_status ?? outcome} />
-    </>
-  );
-  if (!plan_id) return <div className={ROW}>{content}</div>;
-  return (
-    <Link to={`/plans/${plan_id}`} className={ROW}>
-      {content}
-    </Link>
+    </PlanRow>
   );
 }
