@@ -2,15 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { defaultDataDir, makeDataDir } from '../../dist/src/platform/host/data-dir.js';
 import { freePort } from '../../dist/src/platform/host/ports.js';
+import { BIN } from '../../dist/src/platform/package-root.js';
 import { findStack, startStack } from './local-stack.js';
 import { Narrator, red } from './terminal.js';
 import { buildSite, showAddresses } from './walk-through.js';
-
-const BIN = fileURLToPath(new URL('../../bin/launchgate.js', import.meta.url));
 
 const flags = new Command('npm run demo --')
   .description('Builds a WordPress site from one sentence, and keeps it up until Ctrl-C.')

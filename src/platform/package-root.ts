@@ -11,3 +11,6 @@ export const PACKAGE_ROOT = rootAbove(dirname(fileURLToPath(import.meta.url)));
 
 export const VERSION = (JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string })
   .version;
+
+/** The `launchgate` command, a script for Node. */
+export const BIN = join(PACKAGE_ROOT, 'bin', 'launchgate.js');

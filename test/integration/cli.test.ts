@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { digestOf } from '../../src/domain/digest.js';
 import { freePort } from '../../src/platform/host/ports.js';
-import { PACKAGE_ROOT } from '../../src/platform/package-root.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { inline, step, undoable } from '../support/plans.js';
 import { useSystem } from '../support/system.js';
 import { KEYS, Terminal } from '../support/terminal.js';
@@ -33,7 +32,6 @@ const system = useSystem({
   config: { tenants: { strict: { policy: { approvals: 2, self_approval: false } } } },
 });
 
-const BIN = join(PACKAGE_ROOT, 'bin', 'launchgate.js');
 const envOf = ({ url, key } = system.api) => ({ LAUNCHGATE_URL: url, LAUNCHGATE_KEY: key });
 const inTerminal = (args, env = {}) => new Terminal([process.execPath, BIN, ...args], { ...envOf(), ...env });
 

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { PACKAGE_ROOT } from '../../src/platform/package-root.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { installMcpClients } from '../support/mcp-clients.js';
 import { inline, step } from '../support/plans.js';
 import { useSystem } from '../support/system.js';
@@ -105,7 +104,7 @@ describe("with an admin's key", () => {
 
 it('serves stdio with a key that it gets from the local dev, and says when there is none', async () => {
   const overStdio = (dataDir) => {
-    const args = [join(PACKAGE_ROOT, 'bin', 'launchgate.js'), 'mcp', '--data-dir', dataDir];
+    const args = [BIN, 'mcp', '--data-dir', dataDir];
     const env = { LAUNCHGATE_ADMIN_KEY: system.api.key };
     return connect(new StdioClientTransport({ command: process.execPath, args, env }));
   };

@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
-import { PACKAGE_ROOT } from '../../src/platform/package-root.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { chromiumPath } from '../support/chromium.js';
 import { PEER, Peer } from '../support/mcp-peer.js';
 import { inline, refusal, step, stepOf } from '../support/plans.js';
@@ -10,7 +9,6 @@ import { node, REAL, startEverything } from '../support/real-servers.js';
 import { useSystem } from '../support/system.js';
 import { until } from '../support/until.js';
 
-const BIN = join(PACKAGE_ROOT, 'bin/launchgate.js');
 const call = (id, tool, args = {}, more = {}) => ({ id, tool, with: args, ...more });
 
 const CAPSULES = {

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from '@jest/globals';
 import { freePort } from '../../src/platform/host/ports.js';
-import { PACKAGE_ROOT } from '../../src/platform/package-root.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { registryOf } from '../host/registry/reach.js';
 import { atEnd, launch, scratchFolder, until } from '../host/scratch.js';
 import { node } from '../support/real-servers.js';
 import { query, withDatabaseName } from '../support/servers.js';
 
-const BIN = join(PACKAGE_ROOT, 'bin/launchgate.js');
 const TOKEN = 'the-token-of-the-tools';
 const folder = scratchFolder();
 const serve = (...args) => [BIN, 'tools', 'serve', ...args, '--data-dir', join(folder, 'data')];

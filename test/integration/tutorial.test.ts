@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import { freePort } from '../../src/platform/host/ports.js';
-import { PACKAGE_ROOT } from '../../src/platform/package-root.js';
+import { BIN, PACKAGE_ROOT } from '../../src/platform/package-root.js';
 import { System } from '../support/system.js';
 import { until } from '../support/until.js';
 
@@ -24,7 +24,7 @@ afterAll(async () => {
 function installCommands() {
   mkdirSync(system.path('bin'));
   const install = (name, line) => writeFileSync(system.path('bin', name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
-  install('launchgate', `exec "${process.execPath}" "${PACKAGE_ROOT}/bin/launchgate.js" "$@"`);
+  install('launchgate', `exec "${process.execPath}" "${BIN}" "$@"`);
   install(
     'npx',
     `main="${PACKAGE_ROOT}/node_modules/$2/dist/index.js"; shift 2; exec "${process.execPath}" "$main" "$@"`,

@@ -2,12 +2,11 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, expect, it } from '@jest/globals';
 import { Webhook } from 'standardwebhooks';
 import { freePort } from '../../src/platform/host/ports.js';
-import { PACKAGE_ROOT } from '../../src/platform/package-root.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { Api } from '../support/api.js';
 import { inline, step } from '../support/plans.js';
 import { useSystem } from '../support/system.js';
@@ -108,7 +107,7 @@ it('shares the work between two APIs, and loses nothing when one is killed as it
   const flags = ['--port', port, '--config', system.path('launchgate.json'), '--data-dir', system.path('data')];
   const { database_url, temporal_address } = system.info;
   const env = { DATABASE_URL: database_url, TEMPORAL_ADDRESS: temporal_address, LAUNCHGATE_ADMIN_KEY: system.api.key };
-  const child = spawn(process.execPath, [join(PACKAGE_ROOT, 'bin/launchgate.js'), 'api', ...flags], {
+  const child = spawn(process.execPath, [BIN, 'api', ...flags], {
     env,
     stdio: 'ignore',
   });

@@ -7,11 +7,11 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll } from '@jest/globals';
 import { freePort } from '../../src/platform/host/ports.js';
 import { removeDataDir } from '../../src/platform/host/server-folder.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { Api } from './api.js';
 import { query, scratchFolder, withDatabaseName } from './servers.js';
 import { until } from './until.js';
 
-const BIN = fileURLToPath(new URL('../../bin/launchgate.js', import.meta.url));
 const WIDGET_SERVER = fileURLToPath(new URL('widget-server.js', import.meta.url));
 const OUR_VARIABLES = /^(DATABASE_URL$|TEMPORAL_|LAUNCHGATE_(ADMIN|SECRET|OLD|LOG|DATA|TASK)|AGENT_BUDGET_|PLANNER_)/;
 
