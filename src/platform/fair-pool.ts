@@ -20,6 +20,7 @@ export function forTenant<T>(tenant: () => string | undefined, work: () => T): T
 export class FairPool extends pg.Pool {
   private readonly share: FairShare;
   private readonly holders = new Map<pg.PoolClient, string>();
+  private releasedAt = -Infinity;
 
   constructor(config?: pg.PoolConfig) {
     super(config);
@@ -27,6 +28,7 @@ export class FairPool extends pg.Pool {
     this.share = new FairShare(max, () => Math.ceil(max * MOST_FOR_A_TENANT));
     Object.defineProperty(this, 'waitingCount', { get: () => this.share.waiting });
     this.on('release', (_, client) => {
+      this.releasedAt = performance.now();
       const tenant = this.holders.get(client);
       this.holders.delete(client);
       if (tenant !== undefined) this.share.giveBack(tenant);
@@ -45,9 +47,11 @@ export class FairPool extends pg.Pool {
   }
 
   private async connectInTurn(tenant: string): Promise<pg.PoolClient> {
+    const patienceMs = this.options.connectionTimeoutMillis || undefined;
+    // A long line that moves is no outage, and a request that was turned away would stop half way.
+    const isStuck = (): boolean => performance.now() - this.releasedAt >= (patienceMs ?? 0);
     // In pg's own words, which count as the database being away.
-    if (!(await this.share.take(tenant, this.options.connectionTimeoutMillis || undefined)))
-      throw new Error('timeout exceeded when trying to connect');
+    if (!(await this.share.take(tenant, patienceMs, isStuck))) throw new Error('timeout exceeded when trying to connect');
     try {
       const client = await super.connect();
       this.holders.set(client, tenant);

@@ -30,8 +30,8 @@ export class FairShare {
     }
   }
 
-  /** Resolves with true once the tenant has a place, or with false when `patienceMs` have passed. */
-  take(tenant: string, patienceMs?: number): Promise<boolean> {
+  /** Resolves with true once the tenant has a place, or with false when `patienceMs` have passed and `isHopeless`. */
+  take(tenant: string, patienceMs?: number, isHopeless = (): boolean => true): Promise<boolean> {
     const lane = this.lanes.get(tenant) ?? { held: 0, waiting: new Set() };
     this.lanes.set(tenant, lane);
     return new Promise((resolve) => {
@@ -40,7 +40,11 @@ export class FairShare {
       lane.waiting.add(admit);
       this.admitNext();
       if (patienceMs === undefined || !lane.waiting.has(admit)) return;
-      timer = setTimeout(() => (lane.waiting.delete(admit), resolve(false)), patienceMs);
+      timer = setTimeout(() => {
+        if (!isHopeless()) return void timer?.refresh();
+        lane.waiting.delete(admit);
+        resolve(false);
+      }, patienceMs);
     });
   }
 

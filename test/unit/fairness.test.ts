@@ -34,6 +34,13 @@ describe('a fair share', () => {
     share.giveBack('a');
     expect([share.waiting, await share.take('a', 1)]).toEqual([0, true]);
   });
+
+  it('keeps a place in the line past its patience, for as long as there is hope', async () => {
+    const share = new FairShare(1, () => 1);
+    await share.take('a');
+    let asked = 0;
+    expect([await share.take('a', 1, () => ++asked === 3), asked, share.waiting]).toEqual([false, 3, 0]);
+  });
 });
 
 describe("a worker's places", () => {
