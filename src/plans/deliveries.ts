@@ -100,7 +100,7 @@ function backoff(earlierFailures: number, longestMs: number): number {
   return Math.round(Math.min(1000 * 2 ** earlierFailures, longestMs) * (1 - Math.random() / 5));
 }
 
-/** The signal comes well before the lease ends, so two processes are never at the same plan. */
+/** The signal comes well before the lease ends, so that no other process takes the plan meanwhile. */
 async function inTime(stopping: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const handling = new AbortController();
   const stop = (): void => handling.abort(new Error('Launchgate is stopping'));
