@@ -4,11 +4,9 @@ import { once } from 'node:events';
 import { chmodSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { freePort } from '../../dist/src/platform/host/ports.js';
 import { removeDataDir } from '../../dist/src/platform/host/server-folder.js';
-
-const BIN = fileURLToPath(new URL('../../bin/launchgate.js', import.meta.url));
+import { BIN } from '../../dist/src/platform/package-root.js';
 
 /** Runs `work` with a function that posts to `analyze` of a fresh `launchgate dev`, configured by `configure(folder)`. */
 export async function withService(configure, work) {

@@ -9,12 +9,12 @@ import { startTemporal } from '../../dist/src/app/embedded/temporal.js';
 import { runMigrations } from '../../dist/src/app/maintenance.js';
 import { freePort } from '../../dist/src/platform/host/ports.js';
 import { removeDataDir, serverFolder } from '../../dist/src/platform/host/server-folder.js';
+import { BIN } from '../../dist/src/platform/package-root.js';
 import { Client } from './client.js';
 import { EmbeddedServer } from './embedded-server.js';
 import { LedgerLog } from './ledger-log.js';
 import { NodeService } from './node-service.js';
 
-const BIN = fileURLToPath(new URL('../../bin/launchgate.js', import.meta.url));
 const LEDGER_SERVER = fileURLToPath(new URL('ledger-server.js', import.meta.url));
 
 /** The built product on loopback, each part a process of its own, with the ledger server as `ledger`. */

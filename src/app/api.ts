@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import { Guard } from '../access/guard.js';
 import { Keys } from '../access/keys.js';
 import { RateLimits } from '../access/rate-limits.js';
@@ -25,6 +24,7 @@ import { Inbox } from '../plans/inbox.js';
 import { sampleRecord } from '../plans/plan-gauges.js';
 import { PlanReader } from '../plans/plan-reader.js';
 import { signInOrigins } from '../platform/config/oidc.js';
+import { httpOrigin } from '../platform/http/origin.js';
 import { repeat } from '../platform/timers.js';
 import { Holds } from '../runs/holds.js';
 import { Resolver } from '../runs/resolver.js';
@@ -49,7 +49,7 @@ export async function startApi(
   const catalog = teardown.add(new Catalog(config.capsuleFolders, log));
   await catalog.start();
 
-  const publicUrl = config.file.public_url ?? `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  const publicUrl = config.file.public_url ?? httpOrigin(host, port);
   const keys = new Keys(database, settings.adminKey);
   const chooser = new CapsuleChooser(catalog);
   const lookups = new LookupCaller(new ToolCaller(registry), core.relay);

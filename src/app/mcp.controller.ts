@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
@@ -6,6 +5,7 @@ import type { Request, Response } from 'express';
 import { Refusal } from '../domain/refusal.js';
 import { createAgentServer } from '../mcp-server/server.js';
 import { Answers } from '../platform/http/answers.js';
+import { httpOrigin } from '../platform/http/origin.js';
 import { Requires } from '../platform/http/permissions.js';
 import { VERSION } from '../platform/package-root.js';
 import { Core } from './core.js';
@@ -39,8 +39,8 @@ export class McpController {
   async post(@Req() request: Request, @Res() response: Response): Promise<void> {
     this.checkOrigin(request);
     // Its tools are clients of the public API, at the very address that this request came in on.
-    const { localAddress = '', localPort } = request.socket;
-    const resource = new URL(`http://${isIPv6(localAddress) ? `[${localAddress}]` : localAddress}:${localPort}`);
+    const { localAddress = '', localPort = 0 } = request.socket;
+    const resource = new URL(httpOrigin(localAddress, localPort));
     const token =
       request
         .get('authorization')

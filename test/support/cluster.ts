@@ -9,13 +9,13 @@ import { startPostgres } from '../../src/app/embedded/postgres.js';
 import { runMigrations } from '../../src/app/maintenance.js';
 import { freePort } from '../../src/platform/host/ports.js';
 import { giveToServers, removeDataDir } from '../../src/platform/host/server-folder.js';
+import { BIN } from '../../src/platform/package-root.js';
 import { Api } from './api.js';
 import { makeCertificates } from './certificates.js';
 import { query, scratchFolder } from './servers.js';
 import { startTemporalGate } from './temporal-gate.js';
 
 const script = (path) => fileURLToPath(new URL(path, import.meta.url));
-const BIN = script('../../bin/launchgate.js');
 const SERVER_NAME = 'temporal.test';
 
 /**
