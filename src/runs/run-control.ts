@@ -78,6 +78,8 @@ export async function restart(change: PlanChange, run: RunRow, reason?: string):
   // After a restore, Temporal may know the same seq of another history.
   const { event_seq, event_hash } = change.plan;
   run.workflow_id = `launch-${run.plan_id}-${run.number}-from-${event_seq}-${event_hash?.slice(-6)}`;
+  // The time for which it was interrupted does not count against it.
+  if (run.state === 'interrupted') run.attention_since &&= change.now;
   run.state = run.started_at ? 'live' : 'queued';
   if (run.state === 'queued' && change.plan.status === 'needs_attention') change.moveTo('executing');
   run.wakes++;
