@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from '@jest/globals';
+import { holdAfterRestore } from '../../dist/src/app/backup/holds.js';
 import { expectUsable, useBrowser } from '../support/browser.js';
 import { inline, step, stepOf, undoable, unique } from '../support/plans.js';
 import { FAILS, runsOn } from '../support/runs.js';
@@ -444,3 +445,26 @@ it('keeps a plan of 5,000 steps usable, and lets go of its stream while the tab 
   await setVisibility('visible');
   await reaches(page, 'Cancelled');
 }, 180_000);
+
+// Last, because it holds every plan.
+it('says why a plan is held after a restore, and takes the steps that have run', async () => {
+  const ask = { id: 'ask', confirm: { prompt: 'Go on?' } };
+  const plan = await launch(ask, step('first', 'make'), step('second', 'make'));
+  await holdAfterRestore('to noon', { dataDir: system.path('data'), env: { DATABASE_URL: system.info.database_url } });
+  const page = await open('/inbox');
+  await region(page, 'Held after a restore')
+    .locator(`a[href="${pathOf(plan)}"]`)
+    .click();
+  await page.getByRole('alert').getByText('(to noon). Its steps may have run since.').waitFor();
+  await expectUsable(page, 'run-held');
+  await decide(page, 'Resume', 'Resume the run', async (dialog) => {
+    await dialog.getByLabel('None of them has run').check();
+    await dialog.getByLabel('Steps that have run').first().click();
+    await page.getByRole('option', { name: 'main.first' }).click();
+    await dialog.getByLabel('Reason').click();
+    await expectUsable(page, 'run-held-dialog');
+  });
+  await system.api.resolve(plan, 'main.ask', { action: 'continue' });
+  await reaches(page, 'Completed');
+  expect(called(plan)).toEqual(['second']);
+});
