@@ -37,7 +37,7 @@ export async function revise(change: PlanChange, { basis, outline, manifest }: D
   plan.tools = toolsOfDraft({ basis, outline, manifest });
   plan.approvals = [];
   plan.revised_at = now;
-  plan.expires_at = new Date(now.getTime() + durationMs(context.tenant.policy.expires_after));
+  if (!plan.hold) plan.expires_at = new Date(now.getTime() + durationMs(context.tenant.policy.expires_after));
   if (basis.capsule) plan.routed_at ??= now;
   if (!context.actor.startsWith(SYSTEM_PREFIX)) plan.editors = [...new Set([...plan.editors, context.actor])];
   change.moveTo(outline.review ? 'review' : 'intake');
