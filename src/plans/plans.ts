@@ -38,7 +38,8 @@ export class Plans extends EventEmitter<{ owed: [RunRow]; committed: [PlanChange
 
   /**
    * Locks the plan, and commits what `work` changes together with the events that it records. `work` does no I/O but
-   * through `change.sql`. Changes to one plan wait here for each other, so a busy plan holds one connection.
+   * through `change.sql`, and may be run again after a rollback. Changes to one plan wait here for each other, so a
+   * busy plan holds one connection.
    */
   change<T>(actor: Changer, id: string, work: (change: PlanChange) => T | Promise<T>): Promise<T> {
     return this.changeWith(actor, id, nothing, work);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import pg from 'pg';
 import { prepareValue } from 'pg/lib/utils.js';
 
@@ -21,10 +22,17 @@ interface Prepared {
   emptyRow: Record<string, null>;
 }
 
-/** A connection that reaches this many begins again, under the same names. */
+/** What one connection has prepared, by text. */
+interface Known {
+  statements: Map<string, Prepared>;
+  /** After a failure, some were never parsed, and a migration may have made others stale. */
+  isInDoubt: boolean;
+}
+
+/** A connection that reaches this many closes them all, and begins again. */
 const MOST_PREPARED = 256;
 
-const preparedOn = new WeakMap<pg.ClientBase, Map<string, Prepared>>();
+const knownBy = new WeakMap<pg.ClientBase, Known>();
 
 /**
  * Sends statements in one write, and gets their answers in one read. They run in order, and after one that fails the
@@ -35,8 +43,8 @@ export function sendBatch(
   statements: readonly Statement[],
   keepsPrepared: boolean,
 ): Promise<Answer[]> {
-  const known = preparedOn.get(client) ?? new Map<string, Prepared>();
-  preparedOn.set(client, known);
+  const known = knownBy.get(client) ?? { statements: new Map(), isInDoubt: false };
+  knownBy.set(client, known);
   return new Promise((resolve, reject) => {
     client.query(new Batch(statements, keepsPrepared ? known : undefined, resolve, reject));
   });
@@ -50,7 +58,7 @@ class Batch implements pg.Submittable {
 
   constructor(
     private readonly statements: readonly Statement[],
-    private readonly known: Map<string, Prepared> | undefined,
+    private readonly known: Known | undefined,
     private readonly resolve: (answers: Answer[]) => void,
     private readonly reject: (error: unknown) => void,
   ) {}
@@ -58,6 +66,7 @@ class Batch implements pg.Submittable {
   submit(connection: pg.Connection): void {
     connection.stream.cork();
     try {
+      this.closeIfDue(connection);
       for (const statement of this.statements) this.send(connection, statement);
       connection.sync();
       connection.stream.uncork();
@@ -94,8 +103,7 @@ class Batch implements pg.Submittable {
   }
 
   handleError(error: unknown): void {
-    // Some of them were never parsed, and a migration may have made others stale.
-    this.known?.clear();
+    if (this.known) this.known.isInDoubt = true;
     this.reject(error);
   }
 
@@ -104,22 +112,29 @@ class Batch implements pg.Submittable {
     return this.sent[this.answers.length] as Prepared;
   }
 
+  private closeIfDue(connection: pg.Connection): void {
+    const { known } = this;
+    if (!known || (!known.isInDoubt && known.statements.size < MOST_PREPARED)) return;
+    for (const { name } of known.statements.values()) connection.close({ type: 'S', name }, true);
+    known.statements.clear();
+    known.isInDoubt = false;
+  }
+
   private send(connection: pg.Connection, { text, values = [] }: Statement): void {
-    const prepared = this.known?.get(text) ?? this.prepare(connection, text);
+    const prepared = this.known?.statements.get(text) ?? this.prepare(connection, text);
     connection.bind({ statement: prepared.name, values: values.map((value) => prepareValue(value)) }, true);
     connection.execute({}, true);
     this.sent.push(prepared);
   }
 
   private prepare(connection: pg.Connection, text: string): Prepared {
-    const { known } = this;
-    if (known?.size === MOST_PREPARED) known.clear();
-    const name = known ? `launchgate_${known.size}` : '';
+    // Behind a pooler, connections share a session. A name that follows from the text cannot run another's statement.
+    const name = this.known ? `launchgate_${createHash('sha256').update(text).digest('hex').slice(0, 32)}` : '';
     if (name) connection.close({ type: 'S', name }, true);
     connection.parse({ name, text, types: [] }, true);
     connection.describe({ type: 'S', name }, true);
     const prepared = { name, columns: [], emptyRow: {} };
-    known?.set(text, prepared);
+    this.known?.statements.set(text, prepared);
     return prepared;
   }
 }

@@ -1,4 +1,4 @@
-import type pg from 'pg';
+import pg from 'pg';
 import { QueryResult, type DataSource, type EntityManager } from 'typeorm';
 import { sendBatch, type Answer, type Statement } from './batch.js';
 
@@ -41,7 +41,7 @@ export class Transactions {
     return this.run(work);
   }
 
-  /** `work` runs a second time if a migration has changed the columns of a prepared statement. */
+  /** `work` runs a second time if a migration has changed a prepared statement's columns, or a pooler has lost it. */
   private async run<T>(work: Work<T>, begin?: string): Promise<T> {
     const lease = this.database.createQueryRunner();
     const connect = (): Promise<pg.ClientBase> => lease.connect();
@@ -151,7 +151,7 @@ function asTypeOrmResult({ command, rows, count }: Answer, isStructured: boolean
   return isStructured ? Object.assign(new QueryResult(), { raw, records: rows, affected: count }) : raw;
 }
 
-/** "cached plan must not change result type" */
+/** "cached plan must not change result type", or "prepared statement does not exist". */
 function isStale(error: unknown): boolean {
-  return (error as Partial<pg.DatabaseError> | undefined)?.routine === 'RevalidateCachedQuery';
+  return error instanceof pg.DatabaseError && (error.routine === 'RevalidateCachedQuery' || error.code === '26000');
 }

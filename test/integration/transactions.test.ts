@@ -116,7 +116,10 @@ describe('a transaction', () => {
     expect(await table.rows()).toEqual([{ n: 2 }]);
   });
 
-  it('goes on when a migration adds a column to what it has prepared', async () => {
+  it.each([
+    ['a migration adds a column to', (name) => `ALTER TABLE ${name} ADD more text`, { n: 2, more: null }],
+    ['its session loses', () => 'DEALLOCATE ALL', { n: 2 }],
+  ])('goes on when %s what it has prepared', async (_, statementFor, row) => {
     const table = await newTable();
     const addAndRead = (n) =>
       transactions.atomically(async (sql) => {
@@ -124,17 +127,20 @@ describe('a transaction', () => {
         return sql.query(`SELECT * FROM ${table.name} WHERE n = $1`, [n]);
       });
     await addAndRead(1);
-    await system.sql(`ALTER TABLE ${table.name} ADD more text`);
-    expect(await addAndRead(2)).toEqual([{ n: 2, more: null }]);
+    await database.query(statementFor(table.name));
+    expect(await addAndRead(2)).toEqual([row]);
   });
 
   it('prepares nothing where that is switched off, and otherwise a bounded number', async () => {
-    const numbers = Array.from({ length: 600 }, (_, n) => n % 300);
-    const read = (sql) => Promise.all(numbers.map((n) => sql.query(`SELECT ${n} AS "${n}"`)));
-    const expected = numbers.map((n) => [{ [n]: n }]);
+    const readMany = async (by) => {
+      for (let n = 0; n < 300; n++)
+        expect(await by.loosely((sql) => sql.query(`SELECT ${n} AS "${n}"`))).toEqual([{ [n]: n }]);
+      return prepared();
+    };
     const before = await prepared();
-    expect([await new Transactions(database, false).atomically(read), await prepared()]).toEqual([expected, before]);
-    expect([await transactions.atomically(read), await prepared()]).toEqual([expected, 256]);
+    expect(await readMany(new Transactions(database, false))).toBe(before);
+    // All were closed at 256, and the settings of a transaction then prepared again.
+    expect(await readMany(transactions)).toBe(before + 300 - 256 + 1);
   });
 
   it('leaves the planning of other queries as it was', async () => {
