@@ -11,13 +11,14 @@ import { readHistory } from './history.js';
 import type { PlanChange } from './plan-change.js';
 import { resultsFor } from './results.js';
 import { RunModules } from './run-modules.js';
+import type { SigningKey } from './signer.js';
 import { ReceiptRow, type RunOutcome, type RunRow } from './tables/index.js';
 import type { Secrets } from './vault.js';
 
 type Ending = Extract<Outlook, 'completed' | 'failed' | 'cancelled' | 'rolled_back'>;
 
 export async function finishRun(change: PlanChange, run: RunRow, ending: Ending): Promise<void> {
-  const { plan, now } = change;
+  const { plan, sql, now, context } = change;
   const modules = new RunModules(change, run.number);
   const wasTakenBack = ending === 'rolled_back' || (ending === 'completed' && run.action === 'undo');
   const left = wasTakenBack ? await effectsLeft(change) : undefined;
@@ -25,12 +26,15 @@ export async function finishRun(change: PlanChange, run: RunRow, ending: Ending)
   const outcome: RunOutcome =
     ending === 'rolled_back' ? (left?.length ? 'failed' : 'undone') : wasTakenBack ? 'undone' : ending;
 
-  const outputErrors = outcome === 'completed' ? await storeOutputs(change, run) : undefined;
   if (outcome === 'undone') {
     plan.outputs = {};
     await modules.move(null, 'undone', ['executing', 'completed', 'failed']);
   }
-  await modules.move(null, 'cancelled', ['review', 'approved', 'blocked', 'executing']);
+  const [outputErrors, key] = await Promise.all([
+    outcome === 'completed' ? storeOutputs(change, run) : undefined,
+    context.signer.currentKey(sql),
+    modules.move(null, 'cancelled', ['review', 'approved', 'blocked', 'executing']),
+  ]);
   change.moveTo(outcome);
   plan.completed_at = now;
   Object.assign(run, { state: 'finished', outcome, finished_at: now, attention_since: null });
@@ -43,12 +47,17 @@ export async function finishRun(change: PlanChange, run: RunRow, ending: Ending)
     output_errors: outputErrors,
     left,
   });
-  await signReceipt(change, run, end);
+  await signReceipt(change, run, end, key);
 }
 
 /** In the change that ends the run, so that no run ends without one. */
-async function signReceipt({ sql, part, context }: PlanChange, run: RunRow, { seq, hash }: PlanEvent): Promise<void> {
-  const signature = await context.signer.sign(sql, { plan_id: run.plan_id, digest: run.digest, head: hash });
+async function signReceipt(
+  { sql, part, context }: PlanChange,
+  run: RunRow,
+  { seq, hash }: PlanEvent,
+  key: SigningKey,
+): Promise<void> {
+  const signature = await context.signer.sign(key, { plan_id: run.plan_id, digest: run.digest, head: hash });
   await insertRows(sql, ReceiptRow, [{ ...part, run: run.number, revision: run.revision, seq, signature }]);
 }
 

@@ -7,7 +7,7 @@ import type { Cipher } from '../platform/cipher.js';
 import { insertRows } from '../platform/rows.js';
 import { SigningKeyRow } from './tables/index.js';
 
-type SigningKey = { id: string; ciphertext: string };
+export type SigningKey = { id: string; ciphertext: string };
 
 const contextOf = (id: string): string => `signing key/${id}`;
 
@@ -21,8 +21,7 @@ export class Signer {
 
   constructor(private readonly cipher: Cipher) {}
 
-  async sign(sql: EntityManager, claims: ReceiptClaims): Promise<string> {
-    const { id, ciphertext } = await this.currentKey(sql);
+  async sign({ id, ciphertext }: SigningKey, claims: ReceiptClaims): Promise<string> {
     const open = (): JWK => JSON.parse(this.cipher.decrypt(ciphertext, contextOf(id))) as JWK;
     return new CompactSign(Buffer.from(canonical(claims)))
       .setProtectedHeader({ alg: RECEIPT_ALGORITHM, kid: id })
