@@ -2,9 +2,9 @@ import type { WorkerOptions } from '@temporalio/worker';
 
 export const WORKER_TUNING = {
   maxCachedWorkflows: 200,
-  // A run in the quick lane holds one of each.
-  maxConcurrentWorkflowTaskExecutions: 200,
-  maxConcurrentLocalActivityExecutions: 200,
+  // A run in the quick lane holds one of each. A busy worker that took more would finish none before its timeout.
+  maxConcurrentWorkflowTaskExecutions: 40,
+  maxConcurrentLocalActivityExecutions: 40,
   // Calls spend their time waiting, so one slow server must not use up the slots of every other run.
   maxConcurrentActivityTaskExecutions: 1000,
   maxHeartbeatThrottleInterval: '2 seconds',
