@@ -36,7 +36,9 @@ const UNTAKEN_STEPS = `
 const OWED = `
   SELECT count(*)::int AS count FROM project_plan_runs run WHERE state IN ('queued', 'live') AND wakes > wakes_delivered
     AND (SELECT updated_at FROM project_plans WHERE id = run.plan_id) < now() - interval '10 seconds'
-    AND NOT (state = 'queued' AND tenant IN (SELECT tenant FROM project_plan_runs WHERE state = 'queued' AND wakes = wakes_delivered))`;
+    AND NOT (state = 'queued' AND tenant IN (
+      SELECT tenant FROM project_plan_runs
+      WHERE state IN ('queued', 'live') AND wakes = wakes_delivered AND (state = 'queued' OR (counts ->> 'ready')::int > 0)))`;
 
 const OPEN_STATUSES = ['intake', 'review', 'approved', 'executing', 'needs_attention'];
 

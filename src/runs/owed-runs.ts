@@ -19,8 +19,8 @@ export class OwedRuns {
     private readonly database: DataSource,
     config: Config,
   ) {
-    const byTenant = mapValues(config.file.tenants, ({ limits }) => limits.queued_runs);
-    this.limits = [JSON.stringify(byTenant), config.tenant('').limits.queued_runs];
+    const byTenant = mapValues(config.file.tenants, ({ limits }) => limits.busy_runs);
+    this.limits = [JSON.stringify(byTenant), config.tenant('').limits.busy_runs];
   }
 
   /** Each tenant's first comes before any tenant's second. */
@@ -35,11 +35,20 @@ export class OwedRuns {
   }
 }
 
-/** Temporal's queue is first come, first served, so it gets only the front of each tenant's line. */
-function owed(inLine: string, condition: string): string {
+/**
+ * Temporal serves all that it has alike, so it gets only the front of each tenant's line. A run that has begun keeps
+ * its place while it has a step due, and not while it waits for a tool, a time or a person.
+ */
+function owed(ofTenant: string, condition: string): string {
   return `${RUNS} WHERE run.wakes > run.wakes_delivered AND ${condition} AND (run.state <> 'queued' OR (run.plan_id, run.number) IN (
     SELECT plan_id, number FROM (
       SELECT plan_id, number, tenant, row_number() OVER (PARTITION BY tenant ORDER BY approved_at, plan_id) AS place
-      FROM project_plan_runs WHERE state = 'queued' AND ${inLine}) line
-    WHERE place <= coalesce(($1::json ->> tenant)::integer, $2)))`;
+      FROM project_plan_runs WHERE state = 'queued' AND ${ofTenant}) line
+    LEFT JOIN (
+      SELECT tenant, count(*) AS begun FROM project_plan_runs live
+      WHERE state = 'live' AND attention_since IS NULL AND ${ofTenant} AND (
+        SELECT true FROM project_plan_tasks WHERE plan_id = live.plan_id AND run = live.number AND state = 'ready'
+          AND task_queue IS NULL AND coalesce(not_before <= now(), true) LIMIT 1)
+      GROUP BY tenant) ahead USING (tenant)
+    WHERE place + coalesce(begun, 0) <= coalesce(($1::json ->> tenant)::integer, $2)))`;
 }

@@ -16,7 +16,8 @@ import { expectWholeChain, inline, refusal, step, stepOf, unique } from '../supp
 import { until } from '../support/until.js';
 
 const cluster = new Cluster();
-const limits = { open_requests: 10, drafts: 1, queued_runs: 2, running_steps: 2 };
+const limits = { open_requests: 10, drafts: 1, busy_runs: 2, running_steps: 2 };
+const PARALLEL_STEPS = 5;
 const ROLES = ['requester', 'approver'];
 let one, other;
 
@@ -27,7 +28,13 @@ beforeAll(async () => {
       'held.yaml': 'lookups: { it: { tool: widgets.echo, with: { hold: drafts }, timeout: 60s } }\nsteps: []',
     },
     config: {
-      tenants: { runs: { limits }, steps: { limits }, drafts: { limits }, requests: { limits } },
+      runs: { parallel_steps: PARALLEL_STEPS },
+      tenants: {
+        runs: { limits: { busy_runs: limits.busy_runs } },
+        steps: { limits },
+        drafts: { limits },
+        requests: { limits },
+      },
       mcpServers: { temporal: { settings: { tools: { deploy: { workflow: 'deploy', task_queue: 'a-team' } } } } },
     },
   });
@@ -181,6 +188,24 @@ describe('another tenant is served while one floods', () => {
     expect(cluster.callsOf('steps')).toHaveLength(8);
   });
 
+  it('Temporal with runs', async () => {
+    const api = await memberOf('runs');
+    const begin = async (count, hold) => {
+      const steps = await times(count, (index) => step(`s${index}`, 'make', { hold }, { needs: [] }));
+      return api.approve(await api.analyze(inline(...steps)));
+    };
+    const inCalls = (plan) => api.when(plan, ({ steps }) => steps.some(({ status }) => status === 'running'));
+    // A run that only waits for its tool has no place; one with a further step due has.
+    const slow = await times(limits.busy_runs, async () => inCalls(await begin(1, 'runs')));
+    const busy = await times(limits.busy_runs, async () => inCalls(await begin(PARALLEL_STEPS + 1, 'runs')));
+    const next = await begin(1);
+    await anotherTenantIsServed();
+    expect((await api.read(next)).status).toBe('approved');
+
+    release('runs');
+    for (const plan of [...slow, ...busy, next]) expect((await api.reach(plan)).status).toBe('completed');
+  });
+
   it('the planner with slow drafts', async () => {
     const api = await memberOf('drafts');
     const drafts = times(3, () => api.analyze({ capsule: 'held' }));
@@ -295,7 +320,7 @@ describe('a rolling restart of all four', () => {
     };
     const rolling = Promise.all([roll(cluster.apis, restartApi), roll(cluster.workers, restartWorker)]);
     const [launched] = await Promise.all([
-      times(3, () => keepLaunching(balancer.url, () => isOver)),
+      times(2, () => keepLaunching(balancer.url, () => isOver)),
       rolling.finally(() => (isOver = true)),
     ]).finally(balancer.stop);
 

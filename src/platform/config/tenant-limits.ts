@@ -9,8 +9,8 @@ export const TenantLimits = closed({
   open_requests: limit(1000),
   /** In each API. The rest wait. */
   drafts: limit(32),
-  /** Handed to Temporal, and not yet begun by a worker. The rest wait in Postgres. */
-  queued_runs: limit(100),
+  /** Those that wait for a worker, to begin or for a step that is due. Further ones wait in Postgres to begin. */
+  busy_runs: limit(50),
   /** In each worker. The rest are put off. */
   running_steps: limit(250),
 });
