@@ -20,11 +20,12 @@ export const revokeKeysOption = (): Option =>
   new Option('--revoke-keys', 'revoke every stored key, since one that was revoked after the backup is valid again');
 
 export function placedText({ restore, plans, schedules, keys }: Placed, { revokeKeys }: LocalFlags): string {
+  const ofKeys = revokeKeys
+    ? 'revoked.'
+    : 'valid, among them any that was revoked after the backup: see `launchgate keys list`.';
   return [
     `Restore ${restore}: ${counted(plans, 'plan')} held, and ${counted(schedules, 'schedule')} paused.`,
-    revokeKeys
-      ? `${counted(keys, 'key')} revoked.`
-      : `${counted(keys, 'key')} valid, among them any that was revoked after the backup: see \`launchgate keys list\`.`,
+    ...(keys > 0 ? [`${counted(keys, 'key')} ${ofKeys}`] : []),
     'With the service running, `launchgate holds list` shows the plans, and `launchgate resume` lets one go on.',
     `Only if nothing happened after the backup: launchgate holds lift ${restore} --reason <text>`,
   ].join('\n');

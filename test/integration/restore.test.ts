@@ -15,6 +15,7 @@ import { FAILS, runsOn } from '../support/runs.js';
 import { query, withDatabaseName } from '../support/servers.js';
 import { useSystem } from '../support/system.js';
 import { withTemporal } from '../support/temporal.js';
+import { until } from '../support/until.js';
 
 const system = useSystem({
   capsules: { 'job.yaml': 'steps: [{ id: make, tool: widgets.make, with: { name: job } }]' },
@@ -25,7 +26,7 @@ const system = useSystem({
     },
   },
 });
-const { launch, called, eventsOf, whenStep, undo, expectBooksToBalance } = runsOn(system);
+const { start, launch, called, eventsOf, whenStep, undo, expectBooksToBalance } = runsOn(system);
 const { postgres } = JSON.parse(process.env.LAUNCHGATE_TEST_SERVERS);
 
 const GATE = { hold: 'gate' };
@@ -171,8 +172,9 @@ describe('a held plan', () => {
     const plan = plans.approved;
     expect(refusal(await system.api.act(plan, 'resume'))).toEqual([409, 'invalid_state']);
     expect(await system.api.approve(plan)).toMatchObject({ status: 'needs_attention', run: { state: 'interrupted' } });
-    await system.api.do(plan, 'resume', { done: [{ step_id: 'main.a' }, { step_id: 'main.b' }] });
-    await system.api.reach(plan, 'completed');
+    const { status } = system.cli(['resume', plan.plan_id, '--done', 'main.a={"id": "x=1"}', '--done', 'main.b']);
+    const { steps } = await system.api.reach(plan, 'completed');
+    expect([status, ...steps.map(({ result }) => result.payload)]).toEqual([0, { id: 'x=1' }, {}]);
     expect(called(plan)).toEqual(['a', 'b']);
   });
 
@@ -250,6 +252,15 @@ describe('a restore that nobody announces', () => {
     expect(placed).toMatchObject({ restore: 3, keys: 2 });
     expect((await system.api.read(plans.asking)).hold.reason).toContain('(to noon)');
     expect((await pair[0].send('GET', '/v1/holds')).status).toBe(401);
+  });
+
+  it('is noticed when Temporal asks for a step that the rows show as blocked', async () => {
+    const failing = step('a', 'make', { script: Array(10).fill('error') }, { retry: { attempts: 10, backoff: '1s' } });
+    const plan = await start(failing);
+    const block =
+      "UPDATE project_plan_tasks SET state = 'blocked' WHERE plan_id = $1 AND state = 'ready' AND attempts > 0 RETURNING id";
+    await until('a backoff', async () => (await system.sql(block, [plan.plan_id])).length > 0);
+    expect((await system.api.when(plan, ({ hold }) => hold)).hold.restore).toBe(4);
   });
 });
 

@@ -171,6 +171,11 @@ describe.each(readdirSync(join(FIXTURES, 'releases')))('what %s left', (release)
       expect(steps[0].result.payload).toEqual({ id: 'made-made-blue', password_length: password.length });
     });
 
+    it('takes the answers of a plan in intake, which stays held and does not expire', async () => {
+      const plan = await system.api.do(plans['In intake'], 'intake', { answers: { password, title: 'Third' } });
+      expect(plan).toMatchObject({ status: 'review', hold: { restore: 2 }, expires_at: null });
+    });
+
     it('remembers an answer', async () => {
       const { answers } = await system.api.analyze({ capsule: 'recorded' });
       expect(answers.team).toEqual({ value: 'blue', source: 'memory' });

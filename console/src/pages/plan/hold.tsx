@@ -65,11 +65,7 @@ export function ReleaseDialog({ plan, onClose }: { plan: Plan; onClose: () => vo
         value={done}
         onChange={setDone}
       />
-      <Radio.Group
-        label="Have the other unfinished steps run?"
-        value={others}
-        onChange={(value) => setOthers(value as Others)}
-      >
+      <Radio.Group label="Have the other unfinished steps run?" value={others} onChange={setOthers}>
         <Stack gap="xs" mt="xs">
           {Object.entries(OTHERS).map(([value, texts]) => (
             <Radio key={value} value={value} {...texts} />
