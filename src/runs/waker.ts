@@ -16,8 +16,14 @@ import { OwedRuns, RUNS, type Run } from './owed-runs.js';
 import { restart } from './run-control.js';
 
 const SWEEP_MS = 2000;
-/** With a thousand runs waiting, each is looked for about every three minutes. */
+/** With a thousand runs at work, each is looked for about every three minutes. */
 const CHECKS_IN_A_SWEEP = 10;
+/** Asking is all that a waiting run costs, and there is no hurry: a person's answer finds a missing workflow by itself. */
+const RESTING_CHECKS_IN_A_SWEEP = 1;
+
+const MAY_CHECK =
+  "state IN ('queued', 'live') AND wakes = wakes_delivered AND checked_at < now() - interval '3 seconds'";
+const IS_RESTING = "attention_since < now() - interval '20 seconds'";
 
 /** Tells Temporal to look again. What it cannot deliver stays owed in the run's row, and is swept up later. */
 export class Waker {
@@ -107,20 +113,22 @@ export class Waker {
 
   /** A Temporal that has lost one workflow has probably lost all, so finding one hastens the search. */
   private async checkUntilWell(): Promise<void> {
-    while (!this.isStopping && (await this.checkSome()));
+    let resting = RESTING_CHECKS_IN_A_SWEEP;
+    while (!this.isStopping && (await this.checkSome(resting))) resting = CHECKS_IN_A_SWEEP;
   }
 
   /** Asks Temporal about the unfinished runs that it was asked about longest ago. Returns whether any had ended. */
-  private async checkSome(): Promise<boolean> {
+  private async checkSome(mostResting: number): Promise<boolean> {
     const runs = await this.plans.database.query<Run[]>(
       `WITH oldest AS (
          UPDATE project_plan_runs SET checked_at = now() WHERE (plan_id, number) IN (
            SELECT plan_id, number FROM project_plan_runs
-           WHERE state IN ('queued', 'live') AND wakes = wakes_delivered AND checked_at < now() - interval '3 seconds'
+           WHERE ${MAY_CHECK} AND ((${IS_RESTING}) IS NOT TRUE OR (plan_id, number) IN (
+             SELECT plan_id, number FROM project_plan_runs WHERE ${MAY_CHECK} AND ${IS_RESTING} ORDER BY checked_at LIMIT $2))
            ORDER BY checked_at LIMIT $1 FOR NO KEY UPDATE SKIP LOCKED)
          RETURNING plan_id, number)
        ${RUNS} JOIN oldest USING (plan_id, number)`,
-      [CHECKS_IN_A_SWEEP],
+      [CHECKS_IN_A_SWEEP, mostResting],
     );
     let anyEnded = false;
     await this.each(runs, async (run) => {
