@@ -35,16 +35,15 @@ export class FairShare {
     const lane = this.lanes.get(tenant) ?? { held: 0, waiting: new Set() };
     this.lanes.set(tenant, lane);
     return new Promise((resolve) => {
-      let timer: NodeJS.Timeout | undefined;
       const admit = (): void => (clearTimeout(timer), resolve(true));
-      lane.waiting.add(admit);
-      this.admitNext();
-      if (patienceMs === undefined || !lane.waiting.has(admit)) return;
-      timer = setTimeout(() => {
+      const giveUp = (): void => {
         if (!isHopeless()) return void timer?.refresh();
         lane.waiting.delete(admit);
         resolve(false);
-      }, patienceMs);
+      };
+      const timer = patienceMs === undefined ? undefined : setTimeout(giveUp, patienceMs);
+      lane.waiting.add(admit);
+      this.admitNext();
     });
   }
 
