@@ -22,7 +22,7 @@ export async function plansAtOnce({ rounds = 3, scale }) {
   const rate = await onWorkbench({ capsules: { quick: inARow(STEPS, QUICK) } }, (bench) =>
     withPeers(bench, (peers) => {
       const quick = async () => (await bench.prepare({ capsule: 'quick' }, STEPS))();
-      return interleave({ quick, ...peers }, { warmUps: 1, rounds }, async (run) => {
+      return interleave({ quick, ...peers }, { warmUps: Math.min(rounds, 2), rounds }, async (run) => {
         const begun = performance.now();
         await pLimit(AT_ONCE).map(Array(runs).fill(STEPS), (steps) => run(steps));
         return runs / ((performance.now() - begun) / 1000);

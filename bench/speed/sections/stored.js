@@ -71,7 +71,7 @@ export async function requestsOn(bench) {
 }
 
 /** Two stacks run side by side, one of each size, and each request goes to both in turn. */
-export async function storedPlans({ rounds = 100, scale }) {
+export async function storedPlans({ rounds = 200, scale }) {
   const sizes = SIZES.map((size) => Math.max(100, Math.round(size * scale)));
   const withPlans = (count, work) =>
     onWorkbench({ capsules: CAPSULES }, async (bench) => {
@@ -89,7 +89,7 @@ export async function storedPlans({ rounds = 100, scale }) {
       }
       printTable([...head, `under ${TARGET.ratio} and ${TARGET.ms} ms`], targeted);
       for (const label of Object.keys(small.others)) {
-        const { cells } = await compare(small.others[label], large.others[label], Math.ceil(rounds / 2));
+        const { cells } = await compare(small.others[label], large.others[label], Math.ceil(rounds / 4));
         others.push([label, ...cells]);
       }
       printTable(head, others);
