@@ -5,5 +5,7 @@ const { moveAfter } = RunLedger.prototype;
 if (!moveAfter) throw new Error('the guard has moved, and this file no longer switches it off');
 
 RunLedger.prototype.moveAfter = function (outcome, task, ...rest) {
-  return moveAfter.call(this, outcome, { ...task, step: { ...task.step, repeatable: true } }, ...rest);
+  const move = moveAfter.call(this, outcome, { ...task, step: { ...task.step, repeatable: true } }, ...rest);
+  // A step that is due and in doubt would be stopped a second time, as after a restore.
+  return { ...move, tries: { ...move.tries, inDoubt: false } };
 };
