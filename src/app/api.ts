@@ -57,7 +57,7 @@ export async function startApi(
     chooser,
     registry,
     lookups,
-    recall: new Recall(database, memories),
+    recall: new Recall(database, plans.transactions, memories),
     config,
     log,
     model,
@@ -65,7 +65,7 @@ export async function startApi(
   const reviser = new Reviser(plans);
   const timings = new Timings(database);
   const approvals = new Approvals(plans, reviser, planner);
-  const follower = new Follower(database, settings.databaseUrl, log);
+  const follower = new Follower(plans, settings.databaseUrl, log);
   const sessions = new Sessions(database);
   const reader = new PlanReader(plans, config, settings.temporal, publicUrl);
   const analyzer = new Analyzer(plans, chooser, planner, sessions);
@@ -99,7 +99,7 @@ export async function startApi(
   ];
   teardown.add(repeat('expiring plans', 5000, log, () => approvals.expireDue()));
   teardown.add(follower).start();
-  await follower.subscribe(new Learner(database, memories, timings));
+  await follower.subscribe(new Learner(plans.transactions));
   if (embeddings) teardown.add(repeat('embedding memory', 2000, log, () => embeddings.catchUp()));
   // Before the first request, so that a new webhook hears of the first plan.
   for (const webhook of webhookSubscriptions(database, config, publicUrl)) await follower.subscribe(webhook);

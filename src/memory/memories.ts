@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { DataSource } from 'typeorm';
+import type { DataSource, EntityManager } from 'typeorm';
 import { z } from 'zod';
 import { JsonValue } from '../domain/json-shapes.js';
 import { hasRole, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import type { Consultation } from '../model/model.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
-import { insertRows, usualColumns } from '../platform/rows.js';
+import { insertRows, selectRows, usualColumns } from '../platform/rows.js';
 import type { Embeddings } from './embeddings.js';
 import { MEMORY_KINDS, MemoryRow, type MemoryKind } from './memory.rows.js';
 
@@ -39,6 +39,20 @@ export function everyoneIn(tenant: string): Reader {
   return { tenant, subject: '', groups: [], roles: [] };
 }
 
+/** An entry with a key replaces an older one of that key, so that storing is safe to repeat. */
+export async function storeMemory(
+  sql: EntityManager,
+  { key = randomUUID(), created_at = new Date(), ...entry }: Entry,
+): Promise<MemoryRow> {
+  const unset = { data: null, readers: null, topic: null, session_id: null, plan_id: null };
+  const row = { id: randomUUID(), key, created_at, ...unset, ...entry };
+  const replace = `ON CONFLICT (tenant, key) DO UPDATE SET
+    text = excluded.text, data = excluded.data, readers = excluded.readers, topic = excluded.topic, plan_id = excluded.plan_id,
+    created_at = excluded.created_at, embedding = NULL, embedding_model = NULL WHERE memories.created_at <= excluded.created_at`;
+  await insertRows(sql, MemoryRow, [row], replace);
+  return row;
+}
+
 /** Damps the lead of a first place, as is usual in reciprocal rank fusion. */
 const FUSION = 60;
 const MOST_QUERY_CHARACTERS = 2000;
@@ -52,28 +66,10 @@ export class Memories {
     private readonly embeddings?: Embeddings,
   ) {}
 
-  /** An entry with a key replaces an older one of that key, so that writing is safe to repeat. */
-  async write({ key = randomUUID(), created_at = new Date(), ...entry }: Entry): Promise<MemoryView> {
+  async write(entry: Entry): Promise<MemoryView> {
     const { manager } = this.database;
-    const row = {
-      id: randomUUID(),
-      key,
-      created_at,
-      data: null,
-      readers: null,
-      topic: null,
-      session_id: null,
-      plan_id: null,
-      ...entry,
-    };
-    const replace = `ON CONFLICT (tenant, key) DO UPDATE SET
-      text = excluded.text, data = excluded.data, readers = excluded.readers, topic = excluded.topic, plan_id = excluded.plan_id,
-      created_at = excluded.created_at, embedding = NULL, embedding_model = NULL WHERE memories.created_at <= excluded.created_at`;
-    await insertRows(manager, MemoryRow, [row], replace);
-    const [stored] = await this.database.query<MemoryRow[]>(
-      `SELECT ${usualColumns(manager, MemoryRow)} FROM memories WHERE tenant = $1 AND key = $2`,
-      [entry.tenant, key],
-    );
+    const row = await storeMemory(manager, entry);
+    const [stored] = await selectRows(manager, MemoryRow, 'tenant = $1 AND key = $2', [row.tenant, row.key]);
     return viewOf(stored ?? row);
   }
 

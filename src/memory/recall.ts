@@ -6,8 +6,10 @@ import { clipped, visible } from '../domain/wording.js';
 import type { Consultation } from '../model/model.js';
 import { outputOf } from '../plans/outputs.js';
 import type { PlanRow } from '../plans/tables/index.js';
+import type { Transactions } from '../platform/transactions.js';
 import { answerKey, type Failure } from './learner.js';
 import { everyoneIn, type Memories, type Reader } from './memories.js';
+import type { MemoryRow } from './memory.rows.js';
 
 type Asking = Pick<PlanRow, 'id' | 'tenant' | 'requester' | 'session_id'>;
 type Recalled = { question_id: string; value: Json };
@@ -19,6 +21,7 @@ const MOST_FOR_A_MODEL = 5;
 export class Recall {
   constructor(
     private readonly database: DataSource,
+    private readonly transactions: Transactions,
     private readonly memories: Memories,
   ) {}
 
@@ -72,22 +75,22 @@ export class Recall {
     const topics = [...(capsule.id === INLINE ? [] : [capsule.id]), ...tools];
     const lastOutcome = `SELECT id, created_at FROM (
       ${newestAbout("kind = 'outcome' AND readers IS NULL", 1)} UNION ALL
-      ${newestAbout(`kind = 'outcome' AND readers IS NOT NULL AND subject = $2 AND ${noNarrowerThan('$9')}`, 1)}
+      ${newestAbout(`kind = 'outcome' AND readers IS NOT NULL AND subject = $2 AND ${noNarrowerThan('$4')}`, 1)}
     ) either ORDER BY created_at DESC LIMIT 1`;
     const lessons = newestAbout("kind = 'lesson' AND readers IS NULL", MOST_LESSONS);
     // As an array, the newest are found once. As a join, Postgres may find them again for each of the tenant's entries.
-    const entries = await this.memories.select(
-      readerOf(plan),
-      {},
-      `AND id = ANY (ARRAY(SELECT id FROM unnest($8::text[]) wanted, LATERAL ((${lastOutcome}) UNION ALL ${lessons}) entry))
-       ORDER BY kind DESC, created_at DESC`,
-      [topics, capsule.access?.read ?? null],
+    const query = `SELECT kind, subject, text, data, created_at FROM memories
+      WHERE id = ANY (ARRAY(SELECT id FROM unnest($3::text[]) wanted, LATERAL ((${lastOutcome}) UNION ALL ${lessons}) entry))
+      ORDER BY kind DESC, created_at DESC`;
+    const entries = await this.transactions.loosely((sql) =>
+      sql.query<MemoryRow[]>(query, [plan.tenant, plan.requester, topics, capsule.access?.read ?? null]),
     );
     return entries.flatMap(({ kind, subject, text, data, created_at }) => {
       if (kind === 'lesson') return [`A lesson from ${subject}: ${clipped(visible(text), 300)}`];
       const { failures } = data as { failures: Failure[] };
       return failures.map(
-        ({ step, tool, message }) => `Last time (${created_at.slice(0, 10)}), ${step} (${tool}) failed: ${message}`,
+        ({ step, tool, message }) =>
+          `Last time (${created_at.toISOString().slice(0, 10)}), ${step} (${tool}) failed: ${message}`,
       );
     });
   }

@@ -37,9 +37,8 @@ interface Context {
 type Deliver = () => Promise<boolean>;
 
 export function oneByOne(subscription: Subscription, { cursors, stopping, log }: Context): Deliver {
-  const deliverNext = async (cursor: CursorRow): Promise<void> => {
-    const events = await cursors.read([cursor], 1);
-    const [event] = events;
+  const deliverNext = async (cursor: CursorRow, events: PlanEvent[]): Promise<void> => {
+    const event = events.find(({ plan_id }) => plan_id === cursor.plan_id);
     let move = movePast(cursor, events);
     try {
       if (event) await inTime(stopping, (signal) => subscription.handle(event, signal));
@@ -53,8 +52,10 @@ export function oneByOne(subscription: Subscription, { cursors, stopping, log }:
   };
   return async () => {
     const taken = await cursors.take(PLANS_AT_ONCE, LEASE_MS);
-    await Promise.all(taken.map(deliverNext));
-    return taken.length > 0;
+    if (taken.length === 0) return false;
+    const events = await cursors.read(taken, 1);
+    await Promise.all(taken.map((cursor) => deliverNext(cursor, events)));
+    return true;
   };
 }
 

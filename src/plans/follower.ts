@@ -1,12 +1,12 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import pg from 'pg';
-import type { DataSource } from 'typeorm';
 import type { PlanEvent } from '../domain/chain.js';
 import type { Logger } from '../platform/log.js';
 import { repeat, within, type Stoppable } from '../platform/timers.js';
 import { Cursors } from './cursors.js';
 import { inBatches, oneByOne, type BatchSubscription, type Subscription } from './deliveries.js';
 import { eventsAfter } from './events.js';
+import type { Plans } from './plans.js';
 
 /** `Announcer` notifies this channel with the id of a plan that has new events. */
 export const CHANNEL = 'launchgate_events';
@@ -26,7 +26,7 @@ export class Follower {
   private readonly loops: Stoppable[] = [];
 
   constructor(
-    private readonly database: DataSource,
+    private readonly plans: Pick<Plans, 'database' | 'transactions'>,
     private readonly databaseUrl: string,
     private readonly log: Logger,
   ) {}
@@ -53,7 +53,7 @@ export class Follower {
     try {
       for (let seq = after; !signals.some(({ aborted }) => aborted);) {
         const woken = new Promise<void>((resolve) => (wake = resolve));
-        const events = await eventsAfter(this.database.manager, planId, seq, BATCH);
+        const events = await this.plans.transactions.loosely((sql) => eventsAfter(sql, planId, seq, BATCH));
         seq = events.at(-1)?.seq ?? seq;
         yield events;
         if (events.length < BATCH) await within(POLL_MS, woken);
@@ -69,7 +69,7 @@ export class Follower {
    * once, in order within its plan, by one of the processes that subscribe under this name.
    */
   async subscribe(subscription: Subscription | BatchSubscription): Promise<void> {
-    const cursors = new Cursors(this.database.manager, subscription);
+    const cursors = new Cursors(this.plans.database.manager, subscription);
     await cursors.register();
     this.names.push(subscription.name);
     const context = { cursors, stopping: this.stopping.signal, log: this.log };

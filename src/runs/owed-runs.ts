@@ -1,7 +1,8 @@
-import type { DataSource } from 'typeorm';
 import { mapValues } from '../domain/json.js';
+import type { Plans } from '../plans/plans.js';
 import type { PlanRow, RunRow } from '../plans/tables/index.js';
 import type { Config } from '../platform/config/load-config.js';
+import { write } from '../platform/transactions.js';
 
 export type Run = Pick<RunRow, 'plan_id' | 'number' | 'tenant' | 'action' | 'state' | 'workflow_id' | 'wakes'> &
   Pick<PlanRow, 'objective' | 'capsule'>;
@@ -16,7 +17,7 @@ export class OwedRuns {
   private readonly limits: [byTenant: string, otherwise: number];
 
   constructor(
-    private readonly database: DataSource,
+    private readonly plans: Plans,
     config: Config,
   ) {
     const byTenant = mapValues(config.file.tenants, ({ limits }) => limits.busy_runs);
@@ -26,12 +27,18 @@ export class OwedRuns {
   /** Each tenant's first comes before any tenant's second. */
   some(): Promise<Run[]> {
     const order = 'row_number() OVER (PARTITION BY run.tenant ORDER BY random())';
-    return this.database.query(`${owed('true', 'true')} ORDER BY ${order} LIMIT ${MOST_IN_A_SWEEP}`, this.limits);
+    return this.plans.database.query(`${owed('true', 'true')} ORDER BY ${order} LIMIT ${MOST_IN_A_SWEEP}`, this.limits);
   }
 
   one({ tenant, plan_id, number }: RunRow): Promise<Run[]> {
     const query = owed('tenant = $3', 'run.plan_id = $4 AND run.number = $5');
-    return this.database.query(query, [...this.limits, tenant, plan_id, number]);
+    return this.plans.transactions.loosely((sql) => sql.query(query, [...this.limits, tenant, plan_id, number]));
+  }
+
+  markDelivered({ plan_id, number, wakes }: Run): Promise<void> {
+    const update =
+      'UPDATE project_plan_runs SET wakes_delivered = $3 WHERE plan_id = $1 AND number = $2 AND wakes_delivered < $3';
+    return this.plans.transactions.loosely((sql) => write(sql, update, [plan_id, number, wakes]));
   }
 }
 

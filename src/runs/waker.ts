@@ -39,7 +39,7 @@ export class Waker {
     config: Config,
     private readonly log: Logger,
   ) {
-    this.owed = new OwedRuns(plans.database, config);
+    this.owed = new OwedRuns(plans, config);
   }
 
   start(): void {
@@ -65,13 +65,9 @@ export class Waker {
   }
 
   private async deliver(owed: Promise<Run[]>): Promise<void> {
-    const { database } = this.plans;
     await this.each(await owed, async (run) => {
       await this.signal(run);
-      await database.query(
-        'UPDATE project_plan_runs SET wakes_delivered = $3 WHERE plan_id = $1 AND number = $2 AND wakes_delivered < $3',
-        [run.plan_id, run.number, run.wakes],
-      );
+      await this.owed.markDelivered(run);
     });
   }
 
