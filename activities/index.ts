@@ -19,8 +19,9 @@ export function createActivities(steps: StepRunner, surveyor: Surveyor, lane: Qu
   return {
     survey: (run, inFlight) => alive(surveyor.survey(run, workflowId(), inFlight)),
     quick_lane: (run) => lane.drive(run, workflowId()),
-    run_step: ({ plan_id, run }, id, taskQueue) => alive(steps.run({ plan_id, run, id }, taskQueue ?? undefined)),
-    note_no_worker: ({ plan_id, run }, id) => alive(steps.noteNoWorker({ plan_id, run, id })),
+    run_step: ({ plan_id, run }, id, taskQueue) =>
+      alive(steps.run({ plan_id, run, id }, workflowId(), taskQueue ?? undefined)),
+    note_no_worker: ({ plan_id, run }, id) => alive(steps.noteNoWorker({ plan_id, run, id }, workflowId())),
   };
 }
 

@@ -17,7 +17,7 @@ import { ToolCaller } from '../calls/tool-caller.js';
 import type { Logger } from '../platform/log.js';
 import { cannotConnect } from '../platform/temporal.js';
 import { within } from '../platform/timers.js';
-import { QuickLane, type OwnQueue } from '../runs/quick-lane.js';
+import { QuickLane } from '../runs/quick-lane.js';
 import { Surveyor } from '../runs/surveyor.js';
 import type { Core } from './core.js';
 import type { Teardown } from './teardown.js';
@@ -53,11 +53,13 @@ export async function startWorker(
   );
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), places, log);
   const surveyor = new Surveyor(plans, config);
-  let own: Promise<string> | undefined;
-  const ownQueue: OwnQueue = async () =>
-    steps.isStopping ? undefined : (own ??= poll(`${workflowQueue}-worker-${randomUUID()}`));
+  let opening: Promise<string | undefined> | undefined;
+  const openQueue = (): Promise<string | undefined> =>
+    (opening = poll(`${workflowQueue}-worker-${randomUUID()}`).catch(
+      (error: unknown) => void log.warn({ err: error }, "the worker's own task queue could not be opened"),
+    ));
   const activities = {
-    ...createActivities(steps, surveyor, new QuickLane(steps, surveyor, ownQueue)),
+    ...createActivities(steps, surveyor, new QuickLane(steps, surveyor, openQueue)),
     ...createLookupActivities(relay, new ToolCaller(registry)),
     ...createScheduleActivities(plans.database),
   };
@@ -86,7 +88,7 @@ export async function startWorker(
     stop: async () => {
       log.info('worker stopping; its calls in flight are finished first');
       const recorded = steps.stop();
-      await own?.catch(() => undefined);
+      await opening;
       for (const worker of polling.keys()) if (worker.getState() === 'RUNNING') worker.shutdown();
       await recorded;
       await within(

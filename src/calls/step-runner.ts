@@ -30,6 +30,8 @@ const NO_WORKER_BACKOFF_MS = 5000;
 
 const WORKER_IS_GONE = { kind: 'lost', why: 'the worker that made the call has stopped answering' } as const;
 
+type Work = (situation: Situation) => Promise<Report>;
+
 /** "One step". Temporal may ask for a step any number of times; its row decides what happens. */
 export class StepRunner {
   private readonly turns = new Map<string, Promise<Report>>();
@@ -52,8 +54,8 @@ export class StepRunner {
   }
 
   /** Does the next thing that the step needs, if that belongs on `queue`, the task queue that it came by. */
-  run(key: StepKey, queue?: string): Promise<Report> {
-    return this.takeTurn(key, (situation) => {
+  run(key: StepKey, workflowId: string, queue?: string): Promise<Report> {
+    return this.takeTurn(key, workflowId, (situation) => {
       const { task, run, plan, now } = situation;
       if ((task.task_queue ?? undefined) !== queue) return Promise.resolve(reportOf(plan, run, [task], now));
       return this.places.run<Report>(
@@ -65,8 +67,8 @@ export class StepRunner {
   }
 
   /** Records that no worker of the step's task queue has taken it. */
-  noteNoWorker(key: StepKey): Promise<Report> {
-    return this.takeTurn(key, ({ task, run }) =>
+  noteNoWorker(key: StepKey, workflowId: string): Promise<Report> {
+    return this.takeTurn(key, workflowId, ({ task, run }) =>
       task.state === 'checking' && isStopping(run.goal)
         ? this.book.note(task, { kind: 'look_failed', why: `no worker serves the task queue "${task.task_queue}"` })
         : this.book.delay(task, 'worker', NO_WORKER_BACKOFF_MS),
@@ -81,25 +83,26 @@ export class StepRunner {
   }
 
   /** If this process is at the step already, waits for that. */
-  private takeTurn(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
+  private takeTurn(key: StepKey, workflowId: string, work: Work): Promise<Report> {
     const name = JSON.stringify([key.plan_id, key.run, key.id]);
     // The step stays as it is, for another worker.
     if (this.isStopping && !this.turns.has(name)) return Promise.reject(new Error('this worker is stopping'));
     const turn =
       this.turns.get(name) ??
-      this.ifDue(key, work)
+      this.ifDue(key, workflowId, work)
         .then(({ due, look_again, is_over, status, progress }) => ({ due, look_again, is_over, status, progress }))
         .finally(() => this.turns.delete(name));
     this.turns.set(name, turn);
     return turn;
   }
 
-  private async ifDue(key: StepKey, work: (situation: Situation) => Promise<Report>): Promise<Report> {
+  private async ifDue(key: StepKey, workflowId: string, work: Work): Promise<Report> {
     const situation = await this.book.situations.of(key);
     const { task, run, plan, now } = situation;
     if (task.state === 'blocked') await noticeWorkflowAhead(this.plans, key);
-    if (!DISPATCHED.includes(task.state) || run.state !== 'live')
-      return { ...reportOf(plan, run, [], now), look_again: true };
+    // Only a survey may end the workflow. This was read with no lock, and may also reach the workflow that took over.
+    if (!DISPATCHED.includes(task.state) || run.state !== 'live' || run.workflow_id !== workflowId)
+      return { ...reportOf(plan, run, [], now), look_again: true, is_over: false };
     if (IN_CALL.includes(task.state)) return this.book.note(task, WORKER_IS_GONE);
     return waitOf(task, now) > 0 ? reportOf(plan, run, [task], now) : work(situation);
   }

@@ -8,18 +8,18 @@ const LANE_MS = 1000;
 /** After this a step that is still at work is left to an ordinary activity, which has heartbeats and may last for days. */
 const HAND_OVER_MS = 3000;
 
-/** Gives a task queue that only this process serves, or nothing once it is stopping. */
-export type OwnQueue = () => Promise<string | undefined>;
-
 /**
  * Surveys a run, and makes its quick steps one after another with no word to Temporal between them. Each is claimed
  * and recorded by itself, so the whole may be run twice.
  */
 export class QuickLane {
+  private own?: Promise<string | undefined>;
+
+  /** `openQueue` gives a new task queue that only this process serves, or nothing if it could not be opened. */
   constructor(
     private readonly steps: Pick<StepRunner, 'run' | 'isStopping'>,
     private readonly surveyor: Pick<Surveyor, 'survey'>,
-    private readonly ownQueue: OwnQueue,
+    private readonly openQueue: () => Promise<string | undefined>,
   ) {}
 
   /** Only for a workflow that has nothing in flight. */
@@ -31,13 +31,21 @@ export class QuickLane {
       const step = survey.look_again || survey.is_over ? undefined : onlyQuickStep(survey.due);
       if (!step || step.wait_ms || elapsedMs() > LANE_MS || this.steps.isStopping) return survey;
 
-      const turn = this.steps.run({ plan_id: run.plan_id, run: run.run, id: step.id });
+      const turn = this.steps.run({ plan_id: run.plan_id, run: run.run, id: step.id }, workflowId);
       const inTime = await within(HAND_OVER_MS - elapsedMs(), turn);
       const held_by = inTime ? undefined : await this.ownQueue();
       if (held_by) return { ...survey, due: [{ ...step, held_by }] };
       const report = await turn;
       survey = saysAll(report) ? { ...survey, ...report } : await this.surveyor.survey(run, workflowId, 0);
     }
+  }
+
+  /** One that could not be opened is tried again for the next slow step. */
+  private async ownQueue(): Promise<string | undefined> {
+    if (this.steps.isStopping) return undefined;
+    const queue = await (this.own ??= this.openQueue());
+    if (!queue) this.own = undefined;
+    return queue;
   }
 }
 

@@ -172,7 +172,7 @@ describe('a step', () => {
     const plan = await system.api.approve(await system.api.analyze(inline(...row)));
     const key = { plan_id: plan.plan_id, run: 1 };
     await new Surveyor(core.plans, core.config).survey(key, plan.run.workflow_id, 0);
-    return { plan, make: (at) => steps.run({ ...key, id: `main.s${at}` }) };
+    return { plan, make: (at, by = plan.run.workflow_id) => steps.run({ ...key, id: `main.s${at}` }, by) };
   }
 
   it('takes five round trips and two commits, when it follows at once on the step before', async () => {
@@ -196,6 +196,22 @@ describe('a step', () => {
     steps.book.situations.remember(seen);
     expect(await make(1)).toMatchObject({ is_over: true, status: 'cancelled' });
     expect(system.calls(plan)).toHaveLength(1);
+  });
+
+  it('is made only for the workflow that is in charge, which an old read cannot end', async () => {
+    const { plan, make } = await startRow(2);
+    const key = { plan_id: plan.plan_id, run: 1, id: 'main.s1' };
+    await make(0);
+    await system.sql("UPDATE project_plan_runs SET state = 'interrupted' WHERE plan_id = $1", [plan.plan_id]);
+    const whileHeld = await readSituation(database.manager, key);
+    const { workflow_id: successor } = (await system.api.do(plan, 'resume')).run;
+
+    const toSurvey = { due: [], look_again: true, is_over: false };
+    steps.book.situations.remember(whileHeld);
+    expect(await make(1, successor)).toMatchObject(toSurvey);
+    expect(await make(1, plan.run.workflow_id)).toMatchObject(toSurvey);
+    expect(system.calls(plan)).toHaveLength(1);
+    expect(await make(1, successor)).toMatchObject({ is_over: true, status: 'completed' });
   });
 
   it('looks up its rows by key, though its statements were planned while every run had one step', async () => {

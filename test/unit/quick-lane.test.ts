@@ -7,11 +7,17 @@ const report = (due, more = {}) => ({ due, look_again: false, is_over: false, ..
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Step `n` takes `stepMs`, and frees what `after(n)` says. Each survey gives the next of `surveys`. */
-async function drive({ surveys = [report([quick('1')])], after, stepMs = 0, isStopping = false, queue = 'own' }) {
+async function drive({ surveys = [report([quick('1')])], after, stepMs = 0, stopsAfter = Infinity }) {
   const ran = [];
   const run = async ({ id }) => (ran.push(id), await pause(stepMs), after(Number(id)));
   const surveyor = { survey: async () => surveys.shift() };
-  const driving = new QuickLane({ run, isStopping }, surveyor, async () => queue).drive(RUN, 'workflow');
+  const steps = {
+    run,
+    get isStopping() {
+      return ran.length >= stopsAfter;
+    },
+  };
+  const driving = new QuickLane(steps, surveyor, async () => 'own').drive(RUN, 'workflow');
   await jest.runAllTimersAsync();
   return { ran, left: await driving };
 }
@@ -44,7 +50,7 @@ describe('the quick lane', () => {
   });
 
   it('takes no step in a worker that is stopping', async () => {
-    expect((await drive({ after: next, isStopping: true })).ran).toEqual([]);
+    expect((await drive({ after: next, stopsAfter: 0 })).ran).toEqual([]);
   });
 
   it('hands a step that outlasts three seconds to its own task queue', async () => {
@@ -52,6 +58,19 @@ describe('the quick lane', () => {
   });
 
   it('sees such a step to its end where the worker has begun to stop', async () => {
-    expect((await drive({ after: next, stepMs: 3001, queue: '' })).left.due).toEqual([quick('2')]);
+    expect((await drive({ after: next, stepMs: 3001, stopsAfter: 1 })).left.due).toEqual([quick('2')]);
+  });
+
+  it('opens its task queue once, and tries again if that has failed', async () => {
+    const queues = [undefined, 'own', 'another'];
+    const steps = { run: () => pause(3001).then(() => next(1)), isStopping: false };
+    const lane = new QuickLane(steps, { survey: async () => report([quick('1')]) }, async () => queues.shift());
+    const holders = [];
+    for (let lanes = 0; lanes < 3; lanes++) {
+      const driving = lane.drive(RUN, 'workflow');
+      await jest.runAllTimersAsync();
+      holders.push((await driving).due[0].held_by);
+    }
+    expect(holders).toEqual([undefined, 'own', 'own']);
   });
 });
