@@ -18,10 +18,13 @@ const DOUBTS = {
 /** Nothing of the plan is called from now on, until an operator resumes it. Conclude its run afterwards. */
 export function holdPlan(change: PlanChange, restore: RestoreRow, run?: RunRow, doubt?: keyof typeof DOUBTS): void {
   const { plan, now } = change;
-  if (!plan.hold) {
+  const { hold } = plan;
+  // One that was held in the backup may have been resumed since, so its votes are void and its calls may be recent.
+  if (!hold || (hold.restore < restore.number && new Date(hold.since) < restore.noticed_at)) {
     const reason = `The database may have lost its latest changes: ${restore.cause}. ${DOUBTS[doubt ?? (run ? 'run' : 'draft')]}`;
     const was_interrupted = run?.state === 'interrupted' || undefined;
-    plan.hold = { restore: restore.number, since: now.toISOString(), reason, was_interrupted };
+    const first = hold ?? { restore: restore.number, reason, was_interrupted };
+    plan.hold = { ...first, since: now.toISOString(), votes: undefined };
     // To expire would be to say that nobody approved it.
     plan.expires_at = null;
     change.record('plan.held', { restore: restore.number, reason }, RESTORER);
@@ -35,22 +38,23 @@ export function holdPlan(change: PlanChange, restore: RestoreRow, run?: RunRow, 
  */
 export async function holdIfRestored(change: PlanChange, run: RunRow): Promise<boolean> {
   const { plan, sql } = change;
-  if (plan.hold) {
-    interrupt(change, run);
-    return true;
-  }
   const isChange = run.number > 1 || run.goal === 'roll_back';
   const mayBeRetry =
     plan.idempotency_key !== null && !plan.in_session && run.approvals.some(({ subject }) => subject === POLICY_ACTOR);
-  if (!isChange && !mayBeRetry) return false;
-
-  const since = plan.cleared_at ?? new Date(plan.created_at.getTime() - (isChange ? 0 : RETRIES_FOR_MS));
-  const [restore] = await sql.query<RestoreRow[]>(
-    'SELECT * FROM restores WHERE lifted_at IS NULL AND noticed_at > $1 ORDER BY number LIMIT 1',
-    [since],
-  );
-  if (restore) holdPlan(change, restore, run, isChange ? 'change' : 'retry');
-  return restore !== undefined;
+  if (isChange || mayBeRetry) {
+    const since = plan.cleared_at ?? new Date(plan.created_at.getTime() - (isChange ? 0 : RETRIES_FOR_MS));
+    const [restore] = await sql.query<RestoreRow[]>(
+      'SELECT * FROM restores WHERE lifted_at IS NULL AND noticed_at > $1 ORDER BY number LIMIT 1',
+      [since],
+    );
+    // A hold names the first restore that the plan is in doubt for, or lifting a later one would let it go.
+    if (restore && restore.number < (plan.hold?.restore ?? Infinity)) {
+      plan.hold = null;
+      holdPlan(change, restore, run, isChange ? 'change' : 'retry');
+    }
+  }
+  if (plan.hold) interrupt(change, run);
+  return Boolean(plan.hold);
 }
 
 function interrupt(change: PlanChange, run: RunRow): void {

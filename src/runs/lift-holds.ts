@@ -26,7 +26,7 @@ export async function liftHolds(
       throw new Error(`There is no restore ${number}. \`launchgate holds list\` shows each plan's.`);
     // A plan names only the first restore that held it.
     const standing = later.findLast(({ lifted_at }) => !lifted_at);
-    if (standing && !asked.lifted_at)
+    if (standing)
       throw new Error(
         `Restore ${standing.number} came later (${standing.cause}). Lift it first; if it did lose something, resume the plans instead.`,
       );

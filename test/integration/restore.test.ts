@@ -66,6 +66,7 @@ beforeAll(async () => {
     rolledBack: [undoable('a'), step('b', 'make', { ...FAILS, ...GATE }, { on_failure: 'undo' })],
     asking: [confirm, step('a', 'make')],
     undone: [undoable('a', {}, { sensitive: ['name'] })],
+    finished: [undoable('a')],
     approved: [step('a', 'make'), step('b', 'make')],
     untouched: [step('a', 'make')],
   };
@@ -74,6 +75,7 @@ beforeAll(async () => {
   for (const each of pair) await each.approve(plans.paired);
   const { checked, told, rolledBack, asking, undone, approved, paired } = plans;
   for (const plan of [checked, told, rolledBack, asking, undone]) await api.approve(plan);
+  await api.run(plans.finished);
   await Promise.all([checked, rolledBack].map((plan) => system.untilCalls(plan, 2)));
   await Promise.all([system.untilCalls(told, 1), system.untilCalls(paired, 1), api.reach(asking), api.reach(undone)]);
 
@@ -102,7 +104,7 @@ describe('a backup taken while runs are under way', () => {
 
   it('comes back with every unfinished plan held, the reason in sight, and nothing called', async () => {
     expect(printed.restore.stdout).toContain('Restore 1: 7 plans held, and 1 schedule paused.\n2 keys valid');
-    const { undone, paired, ...held } = plans;
+    const { undone, finished, paired, ...held } = plans;
     const ids = Object.values(held).map(({ plan_id }) => plan_id);
     const inbox = (await system.api.all('/v1/inbox')).filter(({ waits_for }) => waits_for.includes('release'));
     for (const list of [inbox, await system.api.all('/v1/holds')])
@@ -225,6 +227,7 @@ describe('after a restore', () => {
 describe('a restore that nobody announces', () => {
   it('is noticed when Temporal has seen a run end and Postgres has not, and can be waved through', async () => {
     const plan = await launch(confirm, step('a', 'make'));
+    const undoing = await system.api.do(plans.finished, 'undo');
     const setState = (state) =>
       system.sql('UPDATE project_plan_runs SET state = $2 WHERE plan_id = $1', [plan.plan_id, state]);
     // A commit that the workflow hears of, and that is then lost.
@@ -235,23 +238,34 @@ describe('a restore that nobody announces', () => {
     });
     await setState('live');
     const reason = expect.stringContaining('Temporal has seen more');
-    for (const each of [plan, plans.asking])
+    for (const each of [plan, plans.asking, undoing])
       expect((await system.api.when(each, ({ hold }) => hold)).hold).toMatchObject({ restore: 2, reason });
+    // Its undo may have been made before the first restore, which lost something.
+    expect((await system.api.approve(undoing)).hold.restore).toBe(1);
 
     const place = placeOf(system.info.database_url);
     await expect(lift(1, 'no loss', place)).rejects.toThrow('Restore 2 came later');
     expect(system.cli(['holds', 'lift', '2', '--reason', 'no loss']).stdout).toContain(
       '3 plans released, and 1 schedule resumed',
     );
+    expect((await system.api.read(undoing)).run.state).toBe('interrupted');
     await system.api.resolve(plan, 'main.ask', { action: 'continue' });
     expect(statuses((await system.api.reach(plan, 'completed')).steps)).toEqual({ ask: 'completed', a: 'completed' });
   });
 
   it('can be announced, with the keys revoked', async () => {
-    const placed = await holdAfterRestore('to noon', { ...placeOf(system.info.database_url), revokeKeys: true });
+    const place = placeOf(system.info.database_url);
+    const before = (await system.api.read(plans.finished)).hold;
+    const placed = await holdAfterRestore('to noon', { ...place, revokeKeys: true });
     expect(placed).toMatchObject({ restore: 3, keys: 2 });
     expect((await system.api.read(plans.asking)).hold.reason).toContain('(to noon)');
     expect((await pair[0].send('GET', '/v1/holds')).status).toBe(401);
+
+    // A plan that was held already waits out the calls of this lost time too.
+    const { hold } = await system.api.read(plans.finished);
+    expect([hold.restore, hold.since > before.since]).toEqual([1, true]);
+    expect((await eventsOf(plans.finished, 'plan.held')).map(({ data }) => data.restore)).toEqual([2, 1, 3]);
+    await expect(lift(2, 'again', place)).rejects.toThrow('Restore 3 came later');
   });
 
   it('is noticed when Temporal asks for a step that the rows show as blocked', async () => {
