@@ -2,11 +2,82 @@ id: change_plan_v1
 title: Change plan
 description: Applies a Markdown plan of diffs and prose to a git repository, and merges it once its commit is confirmed.
 objective: Apply a change plan to ${{ answers.repo_path }}
-keywords: [change plan, patch, diff]
+keywords:
+  [
+    change plan,
+    patch,
+    diff,
+    unified diff,
+    apply changes,
+    apply plan,
+    changeset,
+    code changes,
+    code edits,
+    markdown plan,
+    refactoring plan,
+    implementation plan,
+    apply edits,
+    apply patch,
+    apply diff,
+    execute plan,
+    implement plan,
+    merge patch,
+    my edits,
+  ]
+not_for:
+  [
+    server,
+    kernel,
+    os,
+    windows,
+    linux,
+    firmware,
+    laptop,
+    phone,
+    subscription,
+    pricing,
+    insurance,
+    pension,
+    meal,
+    travel,
+    cable,
+    patch notes,
+    patch panel,
+    pull request,
+    spreadsheet,
+    contract,
+    terraform,
+    difference,
+    freeze,
+    change request,
+    change window,
+    project plan,
+    floor plan,
+    data plan,
+    price plan,
+    slack,
+    shell,
+    new service,
+  ]
 examples:
   - Apply a change plan to /srv/repos/shop
   - Apply this patch to my repository
   - Commit and merge the changes in this Markdown plan
+  - Execute the plan that I wrote against the repo, and merge the result
+  - Land these edits in the codebase once I have confirmed the commit
+  - Carry out the steps in plan.md on /srv/repos/shop
+  - I have changes written up, and want them applied and merged into main
+  - Implement the modifications described in this Markdown on a branch
+  - Put this patch file into the git repository
+  - Make the following changes to the code, and commit them
+  - Here is a plan with diffs that has to go into the repo
+  - Run my plan on the repository, and let me review before it is merged
+  - Merge this diff
+  - Take my plan, apply it to the code and open a commit for review
+  - I already know what to change in the repo, and have written it down
+  - Push these edits through to the codebase after I approve
+  - Get this fix into the repository as a commit, from the diff below
+  - Follow the instructions in my plan, and update the files in the repo
 patterns:
   - '^(please )?(apply|run) (a|this|my) change plan\b'
 
@@ -20,7 +91,22 @@ intake_schema:
     # Only in the first line: a diff below it names /dev/null.
     extract:
       pattern: '^[^\n]*?[ "`]((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
-      name_after: [plan to, patch to, diff to, it to, this to, repository, repo, codebase]
+      name_after:
+        [
+          plan to,
+          plan for,
+          plan on,
+          changes for,
+          changes to,
+          into,
+          patch to,
+          diff to,
+          it to,
+          this to,
+          repository,
+          repo,
+          codebase,
+        ]
   - id: change_plan
     title: Plan
     prompt: What is the plan?

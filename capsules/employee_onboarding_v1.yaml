@@ -2,12 +2,119 @@ id: employee_onboarding_v1
 title: Employee onboarding
 description: Onboards a new employee into teams and repositories, with a checklist and a welcome.
 objective: Onboard ${{ answers.employee_name }}
-keywords: [onboarding, onboard, new hire, new starter, joiner, new employee, first day, induction]
+keywords:
+  [
+    onboarding,
+    onboard,
+    new hire,
+    new starter,
+    joiner,
+    new employee,
+    first day,
+    induction,
+    new colleague,
+    new teammate,
+    new team member,
+    newcomer,
+    new recruit,
+    day one,
+    first week,
+    just hired,
+    new person,
+    new developer,
+    new engineer,
+    new intern,
+    starts on,
+    joins us,
+    joining us,
+    latest hire,
+    new member,
+    starting next week,
+    starts next week,
+    starts monday,
+    joining the team,
+    joiner process,
+    just signed,
+    new staff,
+    come aboard,
+    taken on,
+    we hired,
+    we have hired,
+    we recruited,
+    someone starting,
+  ]
+not_for:
+  [
+    customer,
+    client,
+    vendor,
+    supplier,
+    partner,
+    tenant,
+    laptop,
+    desk,
+    badge,
+    interview,
+    job ad,
+    job description,
+    salary,
+    payroll,
+    lunch,
+    party,
+    gift,
+    leaving,
+    last day,
+    onboarding flow,
+    onboarding screen,
+    onboarding survey,
+    onboarding video,
+    meeting,
+    password,
+    parking,
+    participants,
+    candidates,
+    room,
+    booking,
+    orientation session,
+    training,
+    monitor,
+    equipment,
+    offer letter,
+    business cards,
+    swag,
+    grant,
+    aws,
+    jira,
+    new repo,
+    new repository,
+    until,
+    office,
+  ]
 examples:
   - Onboard Dana Lee, dana@example.com, who joins the Platform team on 1 March 2027
   - Set up accounts for a new hire
   - A new employee is starting next month
   - Welcome a new member who is joining the company
+  - We hired an engineer, so get them set up before they start
+  - Someone is joining our team on Monday, and needs an account and access
+  - Dana starts with us on 1 March 2027, and reports to kim@example.com
+  - The candidate signed the offer, and begins next week
+  - She accepted the job, so get everything ready for her arrival
+  - Set up our new intern with a login, teams and repositories
+  - A contractor comes on board tomorrow, and will work with the team
+  - Prepare the checklist and the welcome mail for a new developer
+  - Bring a new person into the organization
+  - Get a graduate, trainee or apprentice up and running
+  - Add our newest member of staff to the teams and repos, and welcome him
+  - A new guy is starting, and has no accounts yet
+  - Provision a user for an incoming analyst, with a start date and a manager
+  - Our recent hire needs to be set up
+  - Somebody new arrives soon, so have their accounts ready and make them feel welcome
+  - We signed a manager, so set them up
+  - Our next designer is due to start, and needs the usual accounts and a plan for the first week
+  - Say hello to Dana, who starts in sales in two weeks
+  - Help a fresh recruit settle in, and get going from day one
+  - Someone is starting tomorrow, and nothing is prepared
 
 vars:
   # `day` counts working days after the start, from 0 to 4.
@@ -56,7 +163,7 @@ intake_schema:
     # Only one that follows a name, or is announced: another may be their manager's.
     extract:
       {
-        pattern: '(?:\p{Lu}\pL+"?[,:]? [(<]?|\b(?i:their|his|her) email(?: is|:)? )([\pL\pN._+-]+@(?:[\pL\pN-]+\.)+\pL{2,})',
+        pattern: '(?:\b\d{4}, |\p{Lu}\pL+"?[,:]? [(<]?|\b(?i:e-?mail(?: address)?(?: is|:)?|onboard) )([\pL\pN._+-]+@(?:[\pL\pN-]+\.)+\pL{2,})',
       }
   - id: manager_email
     title: Manager
@@ -64,7 +171,7 @@ intake_schema:
     help: Replies to the welcome mail go there.
     type: email
     required: false
-    extract: { cues: [reports to] }
+    extract: { cues: [reports to, reporting to, managed by] }
   - id: start_date
     title: Start
     prompt: When do they start?

@@ -4,11 +4,117 @@ description: >-
   A campaign's brief, dated calendar and landing page with tagged links, its tasks in the tracker, and its announcement
   mailed to reviewers.
 objective: Prepare the campaign ${{ answers.campaign_name }}
-keywords: [campaign, marketing, promotion, advertising, content calendar, email blast, utm]
+keywords:
+  [
+    campaign,
+    marketing,
+    promotion,
+    advertising,
+    content calendar,
+    email blast,
+    utm,
+    promote,
+    get the word out,
+    spread the word,
+    go-to-market,
+    publicity,
+    publicise,
+    publicize,
+    product launch,
+    marketing plan,
+    launch plan,
+    raise awareness,
+    drum up,
+    buzz,
+    make noise,
+    social media push,
+    demand generation,
+    market my,
+    market our,
+    market the,
+    marketing push,
+    launch announcement,
+    social campaign,
+    ad campaign,
+    spread the news,
+    tell people,
+    tell the world,
+    tell customers,
+    more customers,
+    get noticed,
+    email sequence,
+    drip,
+    social media plan,
+    launch push,
+    promotional,
+    in front of,
+    get people excited,
+    people talking,
+  ]
+not_for:
+  [
+    mailing list,
+    unsubscribe,
+    invoice,
+    performance,
+    metrics,
+    click rate,
+    roi,
+    senior,
+    salary,
+    election,
+    photographer,
+    agency,
+    marketing team,
+    marketing meeting,
+    marketing manager,
+    to admin,
+    press release,
+    production,
+    staging,
+    team lead,
+    slack,
+    folder,
+    flyer,
+    tweet,
+    marketing budget,
+    marketing department,
+    spend report,
+    campaign report,
+    campaign results,
+    clicks,
+    hire,
+    incident,
+    outage,
+    his promotion,
+    her promotion,
+  ]
 examples:
   - Plan a marketing campaign called "Spring Sale" on email and LinkedIn from 1 March 2027 to 31 March 2027
   - Run a promotion for our new product
   - Prepare a campaign with a brief and a content calendar
+  - Nobody has heard of our product, and we want more people to know about it
+  - Tell our customers about the sale on Instagram, Facebook and YouTube
+  - Announce the new feature to our audience by email and on social media
+  - We need more signups, leads and sales from the launch
+  - Organise a push for the holiday discount across our channels
+  - Plan ads and social posts to drive traffic to https://example.com/offer
+  - Market our upcoming event, and sell more tickets
+  - Help us reach new customers and attract an audience
+  - Create some hype for the release, with a schedule of posts and tracked links
+  - Boost registrations for the conference with a newsletter and paid search
+  - Run a brand awareness drive aimed at small businesses
+  - Plan the outreach for a seasonal offer
+  - Let everyone know about the opening, with an announcement on LinkedIn
+  - We launch soon, and want everyone to hear about it
+  - The whole town should know that we are opening
+  - Get more people to try, buy, attend or subscribe
+  - Make a splash with the new collection, and get attention for it
+  - Our webinar needs attendees, so invite prospects through every channel
+  - Announce our news to customers, followers and subscribers
+  - 'Put a plan together for launching the app: channels, dates and messaging'
+  - We want eyes on the new product, and traffic to its page
+  - Build momentum for the fundraiser on social networks over the next month
 
 vars:
   channels:
@@ -68,7 +174,7 @@ modules:
         title: Start
         prompt: When does it start?
         type: date
-        extract: { cues: [from, starting, starts] }
+        extract: { cues: [from, starting, starts, begins, launching] }
       - id: end_date
         title: End
         prompt: When does it end?

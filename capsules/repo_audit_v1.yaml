@@ -2,16 +2,181 @@ id: repo_audit_v1
 title: Repository audit
 description: Scans a git repository for patterns in its history, and for secrets, risky code and vulnerabilities.
 objective: Audit ${{ answers.repo_path }}
-keywords: [repository audit, security scan, security review, code audit, git history, vulnerabilities, rescan]
+keywords:
+  [
+    repository audit,
+    security scan,
+    security review,
+    code audit,
+    git history,
+    vulnerabilities,
+    rescan,
+    scan repository,
+    scan code,
+    security audit,
+    security check,
+    leaked secrets,
+    hardcoded,
+    risky code,
+    code health,
+    code quality,
+    static analysis,
+    sast,
+    secret scan,
+    code security,
+    assess codebase,
+    cve,
+    repository health,
+    technical debt,
+    audit repo,
+    audit code,
+    secrets checked in,
+    committed secrets,
+    vulnerability scan,
+    dependency scan,
+    check repo,
+    review repo,
+    review codebase,
+    grade repo,
+    an audit,
+    full audit,
+  ]
+not_for:
+  [
+    tax,
+    financial,
+    finance,
+    expense,
+    payroll,
+    invoice,
+    accounting,
+    accounts,
+    bill,
+    budget,
+    spend,
+    cost,
+    inventory,
+    stock,
+    warehouse,
+    supplier,
+    vendor,
+    hr,
+    safety,
+    energy,
+    office,
+    access,
+    permission,
+    user,
+    licence,
+    license,
+    compliance,
+    seo,
+    accessibility,
+    audit log,
+    audit trail,
+    auditor,
+    receipt,
+    passport,
+    document,
+    barcode,
+    qr,
+    virus,
+    malware,
+    laptop,
+    network,
+    port,
+    firewall,
+    pull request,
+    pr,
+    contract,
+    calendar,
+    results,
+    travel,
+    spending,
+    security camera,
+    fire,
+    staff,
+    marketing,
+    sales,
+    website,
+    cloud,
+    email,
+    unresolved,
+    outstanding,
+    last run,
+    last scan,
+    last audit,
+    findings,
+    timesheet,
+    attendance,
+    training,
+    policy,
+    procurement,
+    asset,
+    insurance,
+    record,
+    log,
+    essay,
+    rotate,
+    swap,
+    mileage,
+    purchase,
+    subscription,
+    equipment,
+    hardware,
+    device,
+    shipment,
+    facility,
+    pricing,
+    revenue,
+    privacy,
+    gdpr,
+    iso,
+    soc,
+    fraud,
+    performance,
+    recurring,
+    list all,
+    turn up,
+  ]
 examples:
   - Audit the repository /srv/repos/shop
   - Scan my repo for secrets and risky code
   - Scan it again
   - Check the code and its dependencies for security problems
   - Analyse a repository, and look for leaked keys
+  - Are there any passwords, tokens or API keys committed in /srv/repos/shop?
+  - Is our code safe and secure?
+  - How healthy is this codebase?
+  - Give the repository a health check and a score
+  - I am worried that someone pushed credentials to git
+  - We took over a legacy project, and need to know what state the code is in
+  - Assess the source code for risks before the release
+  - Look over the repo, and tell me what is wrong with it
+  - Find insecure code, outdated packages and vulnerable libraries
+  - Inspect the commit history for anything suspicious or dangerous
+  - Do a technical due diligence of the code
+  - Evaluate and grade our monorepo
+  - Make sure that nothing sensitive is exposed before we open source the repo
+  - Sweep /srv/repos/shop for security holes, weaknesses and misconfigurations
+  - Run an audit on the project
+  - How bad or good is my code?
+  - Is there anything in the repository that should not be public?
+  - Check source control for credentials
+  - I want an honest assessment of our codebase
+  - Run the scanner over /srv/repos/shop
+  - Did anyone leave keys or secrets in the repo?
+  - Is the repository in good shape, or is it a mess?
+  - Vet this code for bugs, smells and unsafe practices
+  - I do not trust the code that a contractor wrote, so check it
+  - Any secrets checked into the repo?
+  - Tell me how risky /srv/repos/shop is
+  - Take a look at this repository, and judge its quality
+  - Go through the code base for anything that could get us hacked
+  - Do we depend on libraries with known security flaws?
 patterns:
   - '^(please )?(audit|(re-?)?scan) ([~.]{0,2}/\S+|((the|my|our|this|that) )?(git )?([\w.-]+ )?(repos?|repository|repositories|codebase)\b)'
-  - '^audit [\w./-]+(\W*$|, )|^(audit|scan) [\w./-]+ for (leaked )?(secrets|vulnerabilities|risky code)\b'
+  - '^audit ([\w.]+[./_-][\w./-]+|\w*[^\Ws])(\W*$|, )|^(audit|scan) [\w./-]+ for (leaked )?(secrets|vulnerabilities|risky code)\b'
   - '^(please )?(audit|scan) (it|that) again\W*$'
 
 intake_schema:
@@ -61,7 +226,7 @@ intake_schema:
     prompt: What makes you rate it so?
     type: long_text
     max: 10000
-    extract: { pattern: '(?i)\bbecause (.{1,1000})$' }
+    extract: { pattern: '(?i)(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\bbecause (.{1,1000})$' }
   - id: tone
     title: Tone
     type: select

@@ -1,12 +1,98 @@
 id: repo_findings_v1
 title: Open findings
 description: Lists the open findings of an audited repository, the worst first, with its score.
-keywords: [open findings, audit results]
+keywords:
+  [
+    open findings,
+    audit results,
+    findings,
+    scan results,
+    unresolved issues,
+    outstanding issues,
+    last audit,
+    last scan,
+    still open,
+    audit report,
+    results of the scan,
+    not fixed,
+    unfixed,
+    unresolved,
+    last run,
+    scan report,
+    scan found,
+    audit found,
+    audit flagged,
+    remaining issues,
+    open vulnerabilities,
+    repo score,
+    audit output,
+    scan output,
+    needs fixing,
+    left to fix,
+    audit score,
+    audit summary,
+    audit turn up,
+  ]
+not_for:
+  [
+    jira,
+    ticket,
+    survey,
+    tax,
+    financial,
+    medical,
+    lab,
+    research,
+    interview,
+    legal,
+    pull request,
+    test results,
+    position,
+    invoice,
+    office,
+    store,
+    every scan,
+    every audit,
+    repeated,
+    recurring,
+    keep,
+    prompt,
+    agent,
+    more than once,
+    twice,
+    trial,
+    study,
+    github,
+    several audits,
+    customers,
+  ]
 examples:
   - What did the audit find?
   - Show the open findings
   - Audit findings
   - Audit results
+  - What problems did the scan turn up?
+  - Which issues are still unresolved in /srv/repos/shop?
+  - List what was flagged in the repository, the worst first
+  - What is left to fix?
+  - What score did the repo get?
+  - Remind me what you found last time
+  - How many critical or high severity findings remain?
+  - Where do we stand since the previous audit?
+  - Pull up the outstanding vulnerabilities that were reported
+  - Give me a recap of what came out of the latest scan
+  - Is anything not yet fixed from the earlier review?
+  - I want to see the most serious remaining problems and the current score
+  - Let me see the results of the security scan again
+  - Give me the worst things that the scanner flagged
+  - What did the security scan report?
+  - What is still wrong, according to the audit?
+  - Which vulnerabilities are open at the moment?
+  - What are the top problems that we already know about in the repo?
+  - What did the last scan come up with?
+  - I missed the outcome of the audit, so list it for me
+  - Which of the audit's issues have not been fixed yet?
+  - Show the backlog of security issues that we have to deal with
 patterns:
   - '^(\w+,? ){0,3}what did the (last )?(audit|scan) (of \S+ )?(find|say)\b'
   - '^(please )?(show|list|what are)( me)?( the| my| our| all)?( open| worst)? findings\b( (of|for|in|from|and|with)\b|\W*$)'
@@ -21,7 +107,7 @@ intake_schema:
     remember: session
     extract:
       pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
-      name_after: [of, for, in, from, repository, repo, codebase]
+      name_after: [of, for, in, on, wrong with, from, repository, repo, codebase]
   - id: tone
     title: Tone
     type: select

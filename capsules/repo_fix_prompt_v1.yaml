@@ -1,10 +1,78 @@
 id: repo_fix_prompt_v1
 title: Fix prompt
 description: Writes a prompt for a coding agent from the worst open findings of an audited repository.
-keywords: [fix prompt, coding agent, Cursor prompt, Claude prompt, Codex prompt]
+keywords:
+  [
+    fix prompt,
+    coding agent,
+    Cursor prompt,
+    Claude prompt,
+    Codex prompt,
+    Copilot prompt,
+    remediation prompt,
+    agent prompt,
+    coding assistant,
+    prompt to fix,
+    can fix,
+    fixing,
+    agent instructions,
+    Cursor,
+    Copilot,
+    Claude Code,
+    Codex,
+    fixprompt,
+    AI to fix,
+    agent to fix,
+    prompt for fixing,
+    instructions for an agent,
+    paste into,
+    prompt for the findings,
+    prompt for Claude,
+    prompt for Cursor,
+    prompt for an agent,
+    fix instructions,
+    chatgpt,
+  ]
+not_for:
+  [
+    image,
+    midjourney,
+    essay,
+    story,
+    writing prompt,
+    command prompt,
+    shell,
+    bash,
+    terminal,
+    licence,
+    license,
+    subscription,
+    seat,
+    mouse,
+    install,
+    support agent,
+    chatbot,
+    customer support,
+    build an agent,
+    build an AI,
+    been fixed,
+  ]
 examples:
   - Give me a fix prompt
   - Turn the findings into instructions for an AI agent
+  - Write a prompt that makes an LLM resolve the worst findings in /srv/repos/shop
+  - I want text to paste into my AI tool, so that it repairs these issues
+  - What should I tell Claude so that it fixes the problems?
+  - Hand the audit's findings over to an agent as a task
+  - Draft a brief for ChatGPT to address the vulnerabilities
+  - Package the open issues so that a bot can work through them
+  - Generate a prompt for remediating the secrets and dependencies
+  - I would like the AI to clean up what the scan found
+  - Something to copy and feed to my assistant to sort out the code
+  - Give my AI agent or LLM something to work with on these findings
+  - Tell an AI assistant how to fix the audit's issues
+  - Make a prompt out of the findings
+  - Write something that I can give to a model to patch the issues
 patterns:
   - '^(\w+,? ){0,3}(give|write|make|generate|get|need|want)( me| us)?( an?| the| another)? fix prompt\b'
   - '^(a )?fix prompt\b'
@@ -19,7 +87,7 @@ intake_schema:
     remember: session
     extract:
       pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
-      name_after: [of, for, in, repository, repo, codebase]
+      name_after: [of, for, in, to fix, repository, repo, codebase]
   - id: categories
     title: Categories
     type: multi_select

@@ -1,10 +1,89 @@
 id: repo_recurring_v1
 title: Recurring findings
 description: Says which findings of an audited repository keep coming back, and the patterns behind them.
-keywords: [recurring findings, recurring issues]
+keywords:
+  [
+    recurring findings,
+    recurring issues,
+    recurring problems,
+    keeps coming back,
+    come back,
+    reappear,
+    repeat findings,
+    repeated mistakes,
+    same mistakes,
+    same issues,
+    same problems,
+    over and over,
+    again and again,
+    repeat offenders,
+    regressions,
+    keep making,
+    keeps happening,
+    keep showing up,
+    keep popping up,
+    recurring,
+    recurrent,
+    repeated findings,
+    every scan,
+    every audit,
+    stay fixed,
+    keeps returning,
+    keep finding,
+    keep repeating,
+    keeps reappearing,
+    never go away,
+    bad habits,
+    time after time,
+    came back,
+    broke again,
+    back again,
+    each audit,
+    keep cropping up,
+    keep failing,
+    keep seeing,
+    repeat issues,
+    repeat problems,
+    more than once,
+    always get wrong,
+    several audits,
+    multiple scans,
+  ]
+not_for:
+  [
+    meeting,
+    payment,
+    invoice,
+    billing,
+    subscription,
+    calendar,
+    reminder,
+    event,
+    customer,
+    printer,
+    wifi,
+    regression test,
+    holiday,
+    vacation,
+    print,
+  ]
 examples:
   - What keeps coming back?
   - Roast my repo
+  - Which problems show up in every audit?
+  - What do we keep getting wrong in /srv/repos/shop?
+  - Are the same findings returning scan after scan?
+  - Which issues did we fix, only to see them resurface?
+  - Show the patterns and trends across our past audits
+  - Do we have bad habits in this repo that never go away?
+  - List the persistent, chronic problems that were flagged more than once
+  - We fix things and they return, every time
+  - What gets reintroduced or repeats most often in the code?
+  - Is there a pattern in what the audits keep flagging?
+  - Which mistakes crop up repeatedly, or always come back after a fix?
+  - What have we fixed that broke again?
+  - Which findings are stubborn, and always there?
+  - Where do we never learn, and trip over the same thing twice?
 patterns:
   - '^(\w+,? ){0,4}(what|which( \w+)?) (keeps?|is|are) (coming back|recurring)\b'
   - '^(\w+,? ){0,5}recurring (findings|issues)\b'

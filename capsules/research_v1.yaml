@@ -2,13 +2,92 @@ id: research_v1
 title: Research report
 description: Researches questions in given documents and web pages, and writes a report whose quotations are checked.
 objective: Research ${{ answers.topic }}
-keywords: [research, literature review, citations, briefing, deep dive]
+keywords:
+  [
+    research,
+    literature review,
+    citations,
+    briefing,
+    deep dive,
+    lit review,
+    sourced report,
+    sourced summary,
+    cited report,
+    with sources,
+    with quotes,
+    with references,
+    read up,
+    evidence,
+    fact-check,
+    sourced,
+    say about,
+    up to speed,
+    state of the art,
+    desk research,
+    source-backed,
+    find out about,
+    what is known,
+    brief me,
+    cite sources,
+    quoted,
+    write-up,
+  ]
+not_for:
+  [
+    research budget,
+    research team,
+    research meeting,
+    research grant,
+    research lab,
+    research group,
+    participants,
+    translate,
+    print,
+    convert,
+    upload,
+    proofread,
+    expense report,
+    sales report,
+    status report,
+    price quote,
+    failing,
+    crash,
+    a quote,
+  ]
 examples:
   - Research "Heat pumps" in https://example.com/guide and notes.md. What do they cost? How loud are they?
   - Research a question in these documents, and write a report with citations
   - Find out what these sources say about a topic
   - Read these papers and PDFs, and summarise them with quotes and references
   - Write up a sourced summary of the evidence
+  - What do these documents say about the subject?
+  - What does the literature say on this question?
+  - Go through report.pdf and notes.md, and tell me what they conclude
+  - Read https://example.com/article and answer my questions, quoting the source
+  - Summarise these articles and links, and cite where each claim comes from
+  - Compare what the studies and whitepapers say, and write up the key points
+  - Investigate a topic, and give me a written report
+  - Dig into the pros and cons, and back them up with quotations
+  - Look into the options using these web pages, and write it up
+  - I have a pile of reading and no time, so pull out the main takeaways
+  - I want to understand a subject, based on the attached material
+  - Synthesise these reports into an overview with verified quotes
+  - Study the documents, and extract the facts that answer this
+  - According to guide.pdf, what are the rules?
+  - Gather background on a market and its competitors from these URLs
+  - Find out from these articles whether a claim is true
+  - Digest the sources, and give me an overview that cites them
+  - Compare the proposals in bids.pdf, and support it with excerpts
+  - I need to know what is known about something, with sources
+  - Analyse these files and links, and report what they show
+  - Write a memo from the readings, with footnotes and a bibliography
+  - Find out what is known about a field, and brief me
+  - Put together a study of the trends, with every statement traced to a source
+  - Work out which option is better from these reviews and benchmarks
+  - Skim the specs and the docs at these links, and tell me the answer with proof
+  - Survey the publications on a topic, and collect the arguments for and against
+  - Summarise the findings of study.pdf, with direct quotes
+  - 'I need to understand a subject, and here are some links: https://example.com/a https://example.com/b'
 # The words of the questions may be about anything.
 patterns:
   - '^(do (some )?)?research\b'
@@ -30,7 +109,7 @@ modules:
         prompt: What is the research about?
         max: 300
         extract:
-          pattern: '(?i)(?:(?:^|\b(?:please|you|to|now) )(?:research(?: on| into| about)?|investigate|(?:look|dig) into)|\b(?:research|report|review|briefing|dive) (?:on|into|about)|\btopic:?) ["“]?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:using|based on|from|in) (?:\s|\S+[./]\w|these)|,? and (?:write|give|tell|report|summari[sz]e)\b|,? (?:please|pls)\b|[.:?]\s|[.?]?$)'
+          pattern: '(?i)(?:(?:^|\b(?:please|you|to|now) )(?:research(?: on| into| about)?|investigate|(?:look|dig) into|read up on)|\b(?:research|report|review|briefing|dive) (?:on|into|about)|\bsays? (?:about|on)|\btopic:?|\b(?:research|review):) ["“]?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:using|based on|from|in) (?:\s|\S+[./]\w|(?:these|this|the attached|the following)\b)|,? using |,? and (?:write|give|tell|report|summari[sz]e|cite|quote|put|send)\b|,? (?:please|pls|for (?:me|us)|with (?:sources|citations|references|quotes))\b|[.,;:?!]\s| [-–—(]|[.?]?$)'
       - id: sources
         title: Sources
         prompt: Which documents and addresses should be read?
@@ -52,7 +131,8 @@ modules:
         min: 1
         max: 8
         default: ['${{ answers.topic }}']
-        extract: { pattern: '(?:^|[.:?!"]\s|\n|\s\s)\s*([^\s.:?!"](?:[^.:?!"\n]|\.\S)*\?)(?:\s|$)' }
+        extract:
+          pattern: '(?:[.:?!"]\s|\n|\s\s)\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should)\b(?:[^.:?!"\n]|\.\S)*\?)(?:\s|$)'
       - id: use_model
         title: Model
         prompt: Should the model read the sources and write the report?

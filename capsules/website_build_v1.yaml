@@ -2,13 +2,101 @@ id: website_build_v1
 title: Website
 description: A WordPress site with a theme, pages, analytics, a git repository and a check of the live site.
 objective: Launch ${{ answers.site_title }} WordPress site
-keywords: [website, site, wordpress, landing page, microsite, homepage, blog, cms]
+keywords:
+  [
+    website,
+    site,
+    wordpress,
+    landing page,
+    microsite,
+    homepage,
+    blog,
+    cms,
+    home page,
+    web presence,
+    online presence,
+    portfolio site,
+    one-pager site,
+    somewhere online,
+    get online,
+    internet page,
+    on the web,
+    on the internet,
+    web page,
+    online home,
+    online portfolio,
+    company page,
+    findable online,
+  ]
+not_for:
+  [
+    blog post,
+    blog article,
+    site visit,
+    site survey,
+    site inspection,
+    building site,
+    construction site,
+    site reliability,
+    on site,
+    logo,
+    plugin,
+    traffic,
+    seo,
+    uptime,
+    outage,
+    redirect,
+    typo,
+    password,
+    banner,
+    domain name,
+    hosting bill,
+    wiki,
+    status page,
+    backup,
+    cookie,
+    mobile app,
+    offline,
+    footer,
+    header,
+    contact form,
+    ssl,
+    certificate,
+    redesign,
+    migrate,
+    hacked,
+    copy for,
+    text for,
+    article,
+    existing shop,
+    jira,
+  ]
 examples:
   - Create a WordPress campaign site called "Fall Promo", admin is web@example.com
   - Build a website for our new product
   - Set up a landing page with Google Analytics
   - Launch a company blog
   - Deploy a WordPress site on Kubernetes
+  - We have no website yet, and people cannot find us online
+  - Put our business on the internet, with a few simple pages
+  - Get us online with a basic site that tells visitors who we are
+  - Customers search for us on Google and find nothing
+  - I need somewhere on the web to show my work and my contact details
+  - We want a place online to publish news, articles and posts
+  - Make a simple public page where visitors can read about our services and prices
+  - Spin up a WordPress instance in Docker, with a theme and an admin
+  - Host a small brochure site with Home, About and Contact pages
+  - Install a fresh WordPress locally
+  - Start a personal blog
+  - Design and publish an online portfolio
+  - Our club needs its own page on the web
+  - Stand up an event microsite, and have it live this week
+  - Can we get a new website?
+  - Make a web page for a shop, a restaurant or a studio
+  - People should be able to look us up and read about what we offer
+  - Clients ask for my website, and I do not have one
+  - I would like to have a site made for our association
+  - Give our project a home on the web, with its own address
 
 vars:
   # The least impact of an accessibility violation that fails the quality check; or "report", or "off".

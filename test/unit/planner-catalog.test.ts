@@ -18,6 +18,8 @@ describe('a new user, with only the built-in capsules', () => {
     ['could you check /srv/api for vulnerabilities?', 'repo_audit_v1'],
     ['open findigns in /opt/legacy', 'repo_findings_v1'],
     ['onbaord Kwame into sales', 'employee_onboarding_v1'],
+    ['audit billing-api', 'repo_audit_v1'],
+    ['did anyone commit passwords to our git history?', 'repo_audit_v1'],
   ])('is given a capsule for %j', (prompt, id) => expect(chosen(prompt)).toBe(id));
 
   it.each([
@@ -29,6 +31,11 @@ describe('a new user, with only the built-in capsules', () => {
     'I need a logo for the website',
     'Laminate the onboarding checklist',
     'create a pitch',
+    'audit expenses',
+    'audit payroll',
+    'write a blog post',
+    'how do I write a change plan?',
+    'I like the new blog',
   ])('is asked about %j', (prompt) => expect(chosen(prompt)).toBeUndefined());
 
   it.each([
@@ -38,6 +45,21 @@ describe('a new user, with only the built-in capsules', () => {
   ])('says where to host with %j: %s', (prompt, target) => {
     const { capsule } = entries.find(({ id }) => id === 'website_build_v1');
     expect(readPrompt(prompt, capsule).answers.hosting_target).toBe(target);
+  });
+
+  it.each([
+    [
+      'employee_onboarding_v1',
+      'Onboard her. Her manager is Karl Jensen, k@example.com',
+      { manager_email: 'k@example.com' },
+    ],
+    ['website_build_v1', 'a site for a local florist', {}],
+    ['website_build_v1', 'a site with About, Shop and FAQ pages', { pages: ['About', 'Shop', 'FAQ'] }],
+    ['marketing_campaign_v1', 'a campaign for students', {}],
+    ['repo_audit_v1', 'scan the kiosk repo for high severity flaws', { repo_path: 'kiosk' }],
+    ['repo_findings_v1', 'how did the repo score', {}],
+  ])('has %s read %j as %j', (capsuleId, prompt, answers) => {
+    expect(readPrompt(prompt, entries.find(({ id }) => id === capsuleId).capsule).answers).toEqual(answers);
   });
 
   it('is offered what works as a first message', () => {

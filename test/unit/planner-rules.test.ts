@@ -18,6 +18,7 @@ const shop = capsuleOf(`
 id: shop
 title: Web shop
 keywords: [shop, storefront]
+not_for: [shop sign]
 modules:
   - id: store
     questions:
@@ -47,6 +48,7 @@ describe('ranking', () => {
     ['off-board Mira', null],
     ['offboard Mira', null],
     ['Delete the shop', null],
+    ['Create a shop sign', null],
     ['Why is the shop so slow?', null],
     ["Don't onboard Mira", null],
     ['Buy milk and bread at the corner shop tomorrow', null],

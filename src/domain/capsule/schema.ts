@@ -162,6 +162,7 @@ export const CapsuleFile = closed({
   description: z.string().default(''),
   objective: z.string().optional(),
   keywords: z.array(z.coerce.string()).default([]),
+  not_for: z.array(z.coerce.string()).optional(),
   examples: z.array(z.string()).default([]),
   patterns: z.array(z.string().min(1)).max(20).optional(),
   follows: Id.optional(),

@@ -35,7 +35,7 @@ export const listCapsules = agentTool({
       id,
       title,
       description,
-      examples,
+      examples: examples.slice(0, 3),
       questions,
     }));
     return { ...found, items };

@@ -2,7 +2,7 @@ import type { Question } from '../../domain/capsule/schema.js';
 import { isObject } from '../../domain/json.js';
 import type { Tool } from '../../domain/tool.js';
 import { extractAnswers } from '../extract/extract-answers.js';
-import { isRequest } from '../language/intent.js';
+import { moodOf } from '../language/intent.js';
 import { openingOf, withoutValues } from '../language/values.js';
 import type { Pick } from './definition.js';
 import { freshId, questionFor, withoutNull } from './questions.js';
@@ -18,7 +18,7 @@ export function pickByRules(prompt: string, tools: readonly Tool[]): Pick[] {
   const clauses = openingOf(prompt) === prompt ? clausesOf(prompt) : [];
   const picks: Pick[] = [];
   for (const clause of clauses.length <= MOST_CLAUSES ? clauses : []) {
-    const [best, next] = isRequest(clause) ? rankTools(clause, tools).filter(({ isNamed }) => isNamed) : [];
+    const [best, next] = moodOf(clause) === 'request' ? rankTools(clause, tools).filter(({ isNamed }) => isNamed) : [];
     if (!best || (next && best.score - next.score < CLEAR_LEAD)) return [];
     picks.push({ tool: best.tool, values: argumentsIn(clause, best.tool), from: {} });
   }

@@ -1,6 +1,7 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { optionsOf } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
+import { isEnglish } from '../language/english.js';
 import { isMeaningful } from '../language/terms.js';
 import { cuesOf } from './cues.js';
 import type { PromptText, Span } from './prompt-text.js';
@@ -36,7 +37,7 @@ function optionsIn(prompt: PromptText, question: Question, questions: readonly Q
     [...new Set([String(value), label])].flatMap((name) =>
       prompt
         .find(name, 'exact')
-        .filter((span) => !prompt.isNegated(span) && !isOnlyMentioned(prompt, span))
+        .filter((span) => !prompt.isNegated(span) && !isOnlyMentioned(prompt, span, question))
         // An option such as "no", "it" or "a" is mostly just a word.
         .filter(
           (span) =>
@@ -49,10 +50,16 @@ function optionsIn(prompt: PromptText, question: Question, questions: readonly Q
   );
 }
 
-/** "A blog about Docker" and "a site managed by Ana" choose no hosting. */
-function isOnlyMentioned(prompt: PromptText, span: Span): boolean {
-  const isParticiple = prompt.text.slice(span.start, span.end).endsWith('ed') && /^ by\b/i.test(prompt.after(span));
-  return isParticiple || /(?<!\b(?:how|what) )\babout (?:the |an? |our )?$/i.test(prompt.before(span));
+/** "A blog about Docker", "a site managed by Ana" and "a local bakery" choose no hosting, and "write him a mail" no access. */
+function isOnlyMentioned(prompt: PromptText, span: Span, { type }: Question): boolean {
+  const [before, word, after] = [prompt.before(span), prompt.text.slice(span.start, span.end), prompt.after(span)];
+  if (/(?<!\b(?:how|what) )\babout (?:the |an? |our )?$/i.test(before)) return true;
+  if (!isEnglish(word.toLowerCase()) && !/mail$/i.test(word)) return false;
+  const isVerb =
+    /^ (?:an?|him|her|them)\b|^(?: is|:)? \S+@/i.test(after) || (word.endsWith('ed') && /^ by\b/i.test(after));
+  const isOfTheWriter =
+    /\b(?:i['’]?m|i am|just) $/i.test(before) && /^(?:,| (?:what|how|if|whether|about)\b)/i.test(after);
+  return isVerb || isOfTheWriter || (type === 'select' && word === word.toLowerCase() && prompt.modifiesAnother(span));
 }
 
 function isCapitals({ text }: PromptText, { start, end }: Span): boolean {

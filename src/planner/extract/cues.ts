@@ -1,10 +1,13 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
+import type { PromptText, Span } from './prompt-text.js';
 
 /** These say what kind of value it is, and not which. */
 const KIND_WORDS = new Set(
   'name id email mail address url date number count type enable enabled include use is'.split(' '),
 );
+
+const INTRODUCING = /^(?:['’]s)?(?: e-?mail)?(?: is| will be|:)?(?: \p{Lu}\p{L}+){0,3},? [(<]?$/u;
 
 /** The words by which a thing is known in its capsule. */
 export function namesOf(...labels: (string | undefined)[]): string[] {
@@ -21,4 +24,12 @@ export function cuesOf(question: Question, rivals: readonly Question[]): string[
     ...(question.extract?.cues ?? []),
     ...namesOf(question.id, question.title).filter((word) => !others.has(termOf(word))),
   ];
+}
+
+/** Whether it follows the cue of another question for an address, as the name and the address do in "her manager is Karl, k@example.com". */
+export function isAnothers(prompt: PromptText, span: Span, question: Question, all: readonly Question[]): boolean {
+  return all
+    .filter((other) => other !== question && other.type === 'email')
+    .flatMap((other) => cuesOf(other, all).flatMap((cue) => prompt.find(cue)))
+    .some(({ end }) => end <= span.start && INTRODUCING.test(prompt.text.slice(end, span.start)));
 }

@@ -6,6 +6,7 @@ import type { Json, JsonObject } from '../../domain/json.js';
 import { termOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, EMAIL, without } from '../language/values.js';
 import { namedOptions } from './choices.js';
+import { isAnothers } from './cues.js';
 import { cuedNames } from './names.js';
 import { PromptText, type Mention } from './prompt-text.js';
 import { subjectsIn } from './subjects.js';
@@ -19,8 +20,13 @@ const FINDERS: Finder[] = [byForm, typedValues, cuedNames, namedOptions, namedSw
 const MOST_QUESTIONS = 100;
 
 /** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
-export function extractAnswers(text: string, questions: readonly Question[], about = ''): JsonObject {
-  const prompt = new PromptText(text, vocabularyOf(about, questions));
+export function extractAnswers(
+  text: string,
+  questions: readonly Question[],
+  about = '',
+  usual?: ReadonlySet<string>,
+): JsonObject {
+  const prompt = new PromptText(text, vocabularyOf(about, questions), usual);
   const all = questions.filter(({ type }) => type !== 'secret').slice(0, MOST_QUESTIONS);
   const answers: JsonObject = Object.fromEntries(
     all.flatMap(({ id, extract: { whole, after } = {} }) => {
@@ -59,9 +65,15 @@ function vocabularyOf(about: string, questions: readonly Question[]): Set<string
   return new Set(wordsOf([about, ...labels].join(' ').toLowerCase()).map(termOf));
 }
 
-function* byForm(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+function* byForm(
+  prompt: PromptText,
+  questions: readonly Question[],
+  all: readonly Question[],
+): Generator<[Question, Json]> {
   for (const question of questions) {
-    const found = candidatesFor(question, prompt).filter((match) => !prompt.isRuledOut(match));
+    const found = candidatesFor(question, prompt).filter(
+      (match) => !prompt.isRuledOut(match) && !(question.type === 'email' && isAnothers(prompt, match, question, all)),
+    );
     const values = [...new Set(found.map(({ value }) => value))];
     if (values.length === 0 || (question.type !== 'list' && values.length > 1)) continue;
     for (const match of found) prompt.use(match);

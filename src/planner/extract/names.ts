@@ -1,8 +1,10 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { readAnswer } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
+import { isEnglish } from '../language/english.js';
 import { isMeaningful } from '../language/terms.js';
-import { cuesOf, namesOf } from './cues.js';
+import { FILLERS } from '../language/vocabulary.js';
+import { cuesOf, isAnothers, namesOf } from './cues.js';
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
 
 const LINKING =
@@ -14,9 +16,12 @@ const IDENTIFIER = /^(?=\S*(?:\p{L}|\d\.\d+\.\d))(?=\S*(?:[-_./:]\w|\d))[\p{L}\p
 const PLAIN_WORDS = /^\p{L}+(?: \p{L}+){0,5}/u;
 const BETWEEN_ITEMS = /^(?:\s*[,/]\s*(?:and\s+)?|\s+(?:and|&|\+)\s+)/;
 const NAMING = /^(called|named|titled)$/;
+/** The sentence goes on, as in "a campaign pointing to" and "a campaign promoting tea". */
+const GOING_ON = /^\p{Ll}{3,}(?:ing|ed) (?!in |with |and )/u;
 const PERSON = /\b(employee|person|user|colleague|hire|customer|contact|member|who)\b/i;
 /** What follows a name that opens a sentence, and seldom any other capitalised word. */
-const AS_SUBJECT = /^(?:['’]s\b| (?:is|has|was|will|starts|joins|leaves|left|quit|\p{Ll}+ed)\b)/u;
+const AS_SUBJECT = /^(?:['’]s\b| (?:is|has|was|will|left|quit|from|\p{Ll}+(?:ed|s))\b)/u;
+const AS_PLACE = /\b(?:in|into|at|from|on|the|team|as an?|joins|joining) (?:\p{Lu}\p{L}+ )?$/u;
 
 /** `formed`: quoted, capitalised or an identifier. `plain`: any words that the capsule does not use itself. */
 type Form = 'formed' | 'plain';
@@ -27,11 +32,12 @@ const SEARCHES: Search[] = [
   (prompt, question, all) => afterCue(prompt, question, all, 'formed'),
   onlyQuotation,
   beforeNoun,
+  listBeforeNoun,
   onlyPerson,
   // In "a new hire arriving soon", the word after the cue is what the person does.
   (prompt, question, all) =>
     afterCue(prompt, question, all, 'plain')?.filter(
-      ({ value }) => !isForPerson(question) || !/^\p{Ll}{3,}ing\b/u.test(value),
+      ({ value }) => !isForPerson(question) || !value.split(' ').some(isEnglish),
     ),
 ];
 
@@ -87,16 +93,32 @@ function beforeNoun(prompt: PromptText, question: Question): Mention[] | undefin
   return found.length === 1 && question.type === 'text' ? found : undefined;
 }
 
+/** "With About, Shop and FAQ pages" answers `pages`. */
+function listBeforeNoun(prompt: PromptText, question: Question): Mention[] | undefined {
+  const [noun] = question.type === 'list' ? namesOf(question.id).flatMap((name) => prompt.find(name, 'exact')) : [];
+  const opening = noun && /\bwith (?=[^.;:]*$)/i.exec(prompt.before(noun, 100));
+  if (!noun || !opening) return undefined;
+  const end = Math.max(0, noun.start - 100) + opening.index + 'with'.length;
+  const items = itemsAfter(prompt, { start: end, end }, question, 'formed', true);
+  return items.length > 1 && items.at(-1)?.end === noun.start - 1 ? items : undefined;
+}
+
 function isForPerson({ id, prompt }: Question): boolean {
   return PERSON.test(`${id.replaceAll('_', ' ')} ${prompt}`);
 }
 
 /** Where a person is asked for, and the prompt has one capitalised name that nothing else explains. */
-function onlyPerson(prompt: PromptText, question: Question): Mention[] | undefined {
+function onlyPerson(prompt: PromptText, question: Question, all: readonly Question[]): Mention[] | undefined {
   if (question.type !== 'text' || !isForPerson(question)) return undefined;
   const names = mentions(prompt.plain, /\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?(?![\p{L}\p{N}])/gu).filter((word) => {
-    const opensSentence = /(^|[.!?:]\s+)$/.test(prompt.before(word, 4));
-    const isName = prompt.isFree(word) && !prompt.isKnown(word.value) && !/\p{L}$/u.test(prompt.before(word, 1));
+    const opensSentence = /(^|[.!?:]\s+)$/.test(prompt.before(word, 4)) && isEnglish(word.value.toLowerCase());
+    const isName =
+      prompt.isFree(word) &&
+      !prompt.isKnown(word.value) &&
+      !/\p{L}$/u.test(prompt.before(word, 1)) &&
+      !isAnothers(prompt, word, question, all) &&
+      !AS_PLACE.test(prompt.before(word)) &&
+      !/^ (?:team|office|department)\b/i.test(prompt.after(word));
     return (
       isName &&
       (!opensSentence ||
@@ -105,12 +127,27 @@ function onlyPerson(prompt: PromptText, question: Question): Mention[] | undefin
   });
   const [first, last = first] = names;
   if (!first || !last || names.length > 2 || (last !== first && last.start !== first.end + 1)) return undefined;
+  // Half a name is a wrong one.
+  if (
+    /^[ -](?:(?:de|van|von|da|al) )?\p{Lu}['’]?\p{L}/u.test(prompt.after(last)) &&
+    prompt.isFree({ start: last.end, end: last.end + 2 })
+  )
+    return undefined;
   return [{ start: first.start, end: last.end, value: prompt.text.slice(first.start, last.end) }];
 }
 
-function itemsAfter(prompt: PromptText, cue: Span, { type }: Question, form: Form, isNaming: boolean): Mention[] {
+function itemsAfter(prompt: PromptText, cue: Span, question: Question, form: Form, isNaming: boolean): Mention[] {
+  const { type, extract } = question;
   const items: Mention[] = [];
-  let at = cue.end + (LINKING.exec(prompt.after(cue))?.[0].length ?? 0);
+  const link = LINKING.exec(prompt.after(cue))?.[0] ?? '';
+  // "A page for Kestrel" lists no pages, and "a campaign for students" has no name yet.
+  const isPurpose =
+    /\bfor$/.test(link.trim()) &&
+    (type === 'list'
+      ? !/s$/.test(prompt.text.slice(cue.start, cue.end))
+      : extract?.cues?.some((each) => NAMING.test(each)) && !isForPerson(question));
+  if (isPurpose) return [];
+  let at = cue.end + link.length;
   for (let item = nameAt(prompt, at, form, isNaming); item; item = nameAt(prompt, at, form, true)) {
     items.push(item);
     const gap = BETWEEN_ITEMS.exec(prompt.after(item))?.[0];
@@ -136,7 +173,9 @@ function nameAt(prompt: PromptText, start: number, form: Form, isAnnounced = fal
   // A name ends where another answer begins, as in "Mira Patel March 1, 2027".
   while (value && !prompt.isFree({ start, end: start + value.length })) value = value.replace(/\s*\S+$/, '');
   const isName =
-    value !== '' && isMeaningful(value.toLowerCase()) && (isAnnounced || /\W/.test(value) || !prompt.isKnown(value));
+    value !== '' &&
+    (isMeaningful(value.toLowerCase()) || (isAnnounced && value === proper && value.length > 3)) &&
+    (isAnnounced || /\W/.test(value) || !prompt.isKnown(value));
   return isName ? { value, start, end: start + value.length } : undefined;
 }
 
@@ -147,6 +186,8 @@ function plainName(prompt: PromptText, text: string, isAnnounced: boolean): stri
     (word, at) => !isMeaningful(word.toLowerCase()) || (at > 0 && /^(no|not|without|\p{L}+ly)$/u.test(word)),
   );
   const name = words.slice(0, end < 0 ? undefined : end);
-  const isClear = name.length <= 4 && (isAnnounced || !name.some((word) => prompt.isKnown(word)));
+  const isClear =
+    name.length <= 4 &&
+    (isAnnounced || !(name.some((word) => prompt.isKnown(word) || FILLERS.has(word)) || GOING_ON.test(text)));
   return isClear ? name.join(' ') : '';
 }

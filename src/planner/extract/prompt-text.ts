@@ -1,6 +1,9 @@
-import { isSlipOf } from '../language/slips.js';
+import { isEnglish } from '../language/english.js';
+import { CREATE } from '../language/intent.js';
+import { isMistyped } from '../language/slips.js';
 import { exactTermOf, isCommon, termOf } from '../language/terms.js';
 import { ADDRESS, DATE, EMAIL, openingOf, QUOTED, without } from '../language/values.js';
+import { FILLERS } from '../language/vocabulary.js';
 
 export interface Span {
   start: number;
@@ -36,10 +39,11 @@ export class PromptText {
   private readonly used: Span[] = [];
   private readonly found = new Map<string, Span[]>();
 
-  /** `vocabulary` holds the terms that the capsule uses of itself. */
+  /** `vocabulary` holds the terms that the capsule uses of itself, and `usual` the words of its examples. */
   constructor(
     prompt: string,
     private readonly vocabulary: ReadonlySet<string> = new Set(),
+    readonly usual: ReadonlySet<string> = new Set(),
   ) {
     this.text = openingOf(prompt);
     this.quotations = mentions(without(this.text, [ADDRESS, EMAIL], '_'), QUOTED).map(({ start, end }) => {
@@ -92,15 +96,24 @@ export class PromptText {
     );
   }
 
+  /** A word that the capsule does not use comes straight after it, as in "a local bakery". */
+  modifiesAnother(span: Span): boolean {
+    const [, next = ''] = /^ (\p{Ll}+)(?![\p{L}\p{N}_-])/u.exec(this.after(span)) ?? [];
+    return isEnglish(next) && !this.isKnown(next) && !FILLERS.has(next) && !/(?:ed|ly|ing)$/.test(next);
+  }
+
   private search(phrase: string, by: 'term' | 'exact'): Span[] {
     const wanted = mentions(phrase.toLowerCase(), WORD).map(({ value: word }) => ({
       word,
-      term: (by === 'term' ? termOf : exactTermOf)(word),
+      term: termOf(word),
+      exact: exactTermOf(word),
     }));
     return this.words.flatMap(({ start }, at) => {
-      const isSame = wanted.every(({ word, term }, index) => {
+      const isSame = wanted.every((own, index) => {
         const typed = this.words[at + index];
-        return typed && (typed[by] === term || (!isCommon(typed.value) && isSlipOf(typed.value, word)));
+        // The synonyms of "create" are too many for a cue: an "open day" starts nothing.
+        const key = own.term === CREATE ? 'exact' : by;
+        return typed && (typed[key] === own[key] || isMistyped(typed.value, own.word));
       });
       if (!isSame || wanted.length === 0) return [];
       const span = { start, end: this.words[at + wanted.length - 1]?.end ?? start };

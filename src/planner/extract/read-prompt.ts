@@ -2,7 +2,8 @@ import type { Capsule } from '../../domain/capsule/schema.js';
 import { allQuestions } from '../../domain/capsule/structure.js';
 import { ExpressionError } from '../../domain/expressions/meter.js';
 import type { JsonObject } from '../../domain/json.js';
-import { termOf } from '../language/terms.js';
+import { termOf, wordsOf } from '../language/terms.js';
+import { PATH, without as blanked, withoutValues } from '../language/values.js';
 import { namesOf } from './cues.js';
 import { extractAnswers, spokenOf } from './extract-answers.js';
 import { PromptText } from './prompt-text.js';
@@ -39,7 +40,7 @@ export function readPrompt(text: string, capsule: Capsule): Stated {
     return {
       answers: {
         ...Object.fromEntries(skipped.map(({ id }) => [id, null])),
-        ...extractAnswers(text, questions, aboutOf(capsule)),
+        ...extractAnswers(text, questions, aboutOf(capsule), usualWordsOf(capsule)),
       },
       without,
     };
@@ -63,4 +64,10 @@ export function notToRecall(text: string, capsule: Capsule): string[] {
 
 function aboutOf({ title, keywords, modules }: Capsule): string {
   return [title, ...keywords, ...modules.map((module) => module.title)].join(' ');
+}
+
+/** Those that its examples use as words, and not as values. */
+function usualWordsOf({ examples, not_for = [] }: Capsule): Set<string> {
+  const text = blanked(withoutValues([...examples, ...not_for].join('\n')), [PATH]);
+  return new Set(wordsOf(text.toLowerCase()));
 }

@@ -1,6 +1,6 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { ACTION_WORDS, isCommon } from '../language/terms.js';
-import { GENERIC_NOUNS } from '../language/vocabulary.js';
+import { FILLERS, GENERIC_NOUNS } from '../language/vocabulary.js';
 import type { Mention, PromptText, Span } from './prompt-text.js';
 
 const NAME = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}_./-]*[\p{L}\p{N}])?`;
@@ -23,9 +23,19 @@ export function subjectsIn(prompt: PromptText, { extract }: Question): Mention[]
       const second = first && gap ? subjectAt(prompt, first.end + gap.length, cues) : undefined;
       // In "audit shop and list the worst" more follows the word, which is then a verb.
       const isRival = second && !NEXT_WORD.test(prompt.after(second));
-      return first ? [first, ...(isRival ? [second] : [])] : [];
+      return first ? [first, ...(isRival ? [second] : [])] : subjectBefore(prompt, cue, cues);
     })
     .filter((name) => name.end <= end);
+}
+
+/** "The shop repository", where the phrase is a noun. */
+function subjectBefore(prompt: PromptText, cue: Span, cues: readonly Span[]): Mention[] {
+  const [, word] = /\b(?:the|my|our) (\S+) $/i.exec(prompt.before(cue)) ?? [];
+  const isNoun =
+    /^\p{L}+$/u.test(prompt.text.slice(cue.start, cue.end)) &&
+    !isCommon(prompt.text.slice(cue.start, cue.end).toLowerCase());
+  const name = word && isNoun ? subjectAt(prompt, cue.start - word.length - 1, cues) : undefined;
+  return name ? [name] : [];
 }
 
 function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Mention | undefined {
@@ -39,14 +49,29 @@ function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Menti
   // "The login flow" names no login.
   const standsAlone = !next || isFiller(next) || cues.some((cue) => cue.start === name.end + 1);
   // With nothing to act on, "deploy" is no verb, and with no article it is no ordinary noun.
-  const isBareVerb = !next && ACTION_WORDS.has(value) && !/\b(?:the|my|our) +$/i.test(prompt.before(name));
+  const hasArticle = /\b(?:the|my|our) +$/i.test(prompt.before(name));
+  const isBareVerb = !next && ACTION_WORDS.has(value) && !hasArticle;
   const isName = isBareVerb && !cues.some((cue) => cue.start === start);
-  const isWord = !isName && /^\p{L}+$/u.test(value) && (prompt.isKnown(value) || isFiller(value));
-  return standsAlone && !isWord && /\p{L}/u.test(value) ? name : undefined;
+  const isWord =
+    !isName &&
+    /^\p{L}+$/u.test(value) &&
+    (prompt.isKnown(value) || prompt.usual.has(value.toLowerCase()) || isFiller(value));
+  // "The network" is a thing, and "the network repository" a name. What a colon or an apostrophe follows is a heading or an owner.
+  const isNamed = next !== undefined && (GENERIC_NOUNS.has(next) || (!isCommon(next) && standsAlone));
+  const isThing =
+    /^\p{L}+$/u.test(value) &&
+    !isNamed &&
+    (hasArticle || /^(?:['’]s|: +\p{L}| ?(?:[-=]{1,3}>|→))/u.test(prompt.after(name)));
+  return standsAlone && !isWord && !isThing && /\p{L}/u.test(value) ? name : undefined;
 }
 
 /** General English, or an adverb such as "thoroughly". */
 function isFiller(word: string): boolean {
   const lower = word.toLowerCase();
-  return isCommon(lower) || GENERIC_NOUNS.has(lower) || /(?:ful|ough|al|ent|ep|ef|per|te|ve)ly$/.test(lower);
+  return (
+    isCommon(lower) ||
+    FILLERS.has(lower) ||
+    GENERIC_NOUNS.has(lower) ||
+    /(?:ful|ough|al|ent|ep|ef|per|te|ve)ly$/.test(lower)
+  );
 }

@@ -60,7 +60,8 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
 
     const [from, to, ...more] = candidates.filter((each) => prompt.isFree(each));
     const [first, second] = rivals.filter((question) => !answered.has(question));
-    const isRange = from && to && more.length === 0 && /^\s*[-–—]\s*$/.test(prompt.text.slice(from.end, to.start));
+    const link = from && to && more.length === 0 ? prompt.text.slice(from.end, to.start).trim() : '';
+    const isRange = from && to && (/^[-–—]$/.test(link) || (link === 'and' && /between $/i.test(prompt.before(from))));
     if (isRange && first?.type === 'date' && second && rivals.length === 2)
       yield* [
         [first, prompt.use(from).value],

@@ -1,12 +1,8 @@
-import { ACTION_WORDS, isCommon, plainWordsOf, termOf } from './terms.js';
+import { ACTION_WORDS, plainWordsOf, termOf } from './terms.js';
 import { withoutValues } from './values.js';
 import { EMPTY_WORDS } from './vocabulary.js';
-import { withoutCourtesy } from './wish.js';
 
 export const CREATE = termOf('create');
-/** Other ways to say "create", where what follows is a capsule's own subject: "write the release note". */
-export const MAKING = new Set(['write', 'send', 'book', 'deploy', 'remind'].map(termOf));
-const [REMOVE, FIX] = [termOf('remove'), termOf('fix')];
 
 const GREETING = /^(?:\W{0,10}(?:hi|hey|hello|team|all|folks|there|quick question|question|so|ok|okay)\b){0,4}\W*/i;
 const QUESTION =
@@ -22,37 +18,34 @@ const WISH = /\b(?:please|pls|need|needs|want|can|could|would|let['’]?s|get)\b
 /** Thanks, praise, or how something went. */
 const REMARK =
   /^(?:thanks?|thx|cheers|nice|great|good (?:job|work)|well done|i (?:like|love|hate))\b|^(?:the|that|this|our|my|your) [^,;.]{1,60} (?:was|were|went|looks|looked|got) /i;
-/** Only a verb opens a sentence before one of these, whether or not it is a known one. */
-const ORDER = /^(\p{L}+) (?:the|my|our|this|that|these|those|it|them|him)\b/iu;
+/** It asks what something is, or who did it, and not what a capsule could find out. */
+const ABOUT =
+  /^(?:what(?: is|['’]?s| are) (?:an? |the (?:difference|point|purpose))|what is (?!the |our |my |still |left|open|wrong|recurring)\w+(?: \w+)?\W*$|what does .{1,40} (?:mean|do|cost)\b|how (?:does|do) .{1,40} work|how (?:do|can|should) (?:i|we|you)|how long|who|when|explain|(?:tell me|teach me) (?:about|how))/i;
+/** Only a verb opens a clause before one of these, whether or not it is a known one. */
+const ORDER = /^(?!is|are|was|has|have|do|did|what|how|why|which|thank)\p{L}+ (?:an?|it|them|him|her)\b/iu;
+const REMOVING = /[,;.] (?:so |please )*(?:get rid of|delete|remove|take|shut|kill|cancel) (?:it|them)(?: down)?\W*$/i;
 
-/** False for a question about something, for a remark on it, and for being told not to. */
-export function isRequest(prompt: string): boolean {
-  const sentences = withoutValues(prompt)
-    .split(/(?<=[.?!])\s+/)
-    .map((sentence) => sentence.replace(GREETING, ''));
+/** `question`: a capsule may answer it. `other`: a remark, a complaint, a question about a thing, or being told not to. */
+export type Mood = 'request' | 'question' | 'other';
+
+export function moodOf(prompt: string): Mood {
+  const text = withoutValues(prompt);
+  const sentences = text.split(/(?<=[.?!])\s+/).map((sentence) => sentence.replace(GREETING, ''));
   const [first = '', last = ''] = [sentences[0], sentences.at(-1)];
   const isAsking = (sentence: string): boolean => QUESTION.test(sentence) && !POLITE_QUESTION.test(sentence);
-  if (FORBIDDING.test(first) || INDIRECT_QUESTION.test(first) || QUESTION_AT_END.test(prompt.slice(-200))) return false;
-  const hasOrder = sentences
-    .flatMap((sentence) => sentence.split(/[,;] /))
-    .some((clause) => actionOf(clause, (word) => word));
-  if (REMARK.test(first) && !WISH.test(prompt) && !hasOrder) return false;
-  return !isAsking(first) && !isAsking(last);
+  const hasWish = WISH.test(text) || sentences.flatMap((sentence) => sentence.split(/[,;:] /)).some(opensWithAction);
+  if (FORBIDDING.test(first) || ABOUT.test(first) || REMOVING.test(text.slice(-60))) return 'other';
+  if (!hasWish && (REMARK.test(first) || TROUBLE.test(text))) return 'other';
+  if (isAsking(first) || INDIRECT_QUESTION.test(first)) return 'question';
+  // After an order, a question is part of it.
+  return (isAsking(last) || QUESTION_AT_END.test(prompt.slice(-200))) && !opensWithAction(first)
+    ? 'question'
+    : 'request';
 }
 
-/**
- * What the prompt wants done, where that is plain: the action that it opens with, a removal that a later clause asks
- * for, or a repair if it only reports trouble. Elsewhere in a sentence, an action's word may be anything.
- */
-export function actionOf(prompt: string, correct: (word: string) => string): string | undefined {
-  const text = withoutValues(prompt).replace(GREETING, '');
-  const [opening, ...later] = text
-    .split(/[,;.!?]\s/, 20)
-    .map((clause) => correct(plainWordsOf(clause).find((word) => !EMPTY_WORDS.has(word)) ?? ''))
-    .map((word) => (ACTION_WORDS.has(word) ? termOf(word) : undefined));
-  if (opening) return opening;
-  const verb = correct(ORDER.exec(withoutCourtesy(text))?.[1]?.toLowerCase() ?? '');
-  if (verb && !isCommon(verb)) return termOf(verb);
-  if (later.includes(REMOVE) && /\b(?:it|them)\W*$/.test(text.slice(-20))) return REMOVE;
-  return TROUBLE.test(text) && !WISH.test(text) && later.every((action) => !action) ? FIX : undefined;
+function opensWithAction(clause: string): boolean {
+  return (
+    ORDER.test(clause) ||
+    ACTION_WORDS.has(plainWordsOf(clause).find((word) => !EMPTY_WORDS.has(word) && word !== 'new') ?? '')
+  );
 }

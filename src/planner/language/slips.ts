@@ -1,11 +1,12 @@
 import { distance } from 'fastest-levenshtein';
+import { isEnglish } from './english.js';
 import { exactTermOf, isCommon, termOf } from './terms.js';
 
 const SHORTEST = 5;
 const LONG = 9;
 
 /** Whether `typed` is `word` with a letter missing, added, wrong or swapped; in a long word, two. */
-export function isSlipOf(typed: string, word: string): boolean {
+function isSlipOf(typed: string, word: string): boolean {
   if (word.length < SHORTEST || Math.abs(typed.length - word.length) > 2 || typed[0] !== word[0]) return false;
   const edits = distance(typed, word);
   if (edits === 1) return true;
@@ -14,6 +15,11 @@ export function isSlipOf(typed: string, word: string): boolean {
   const isSwap = typed === word.slice(0, at) + word.charAt(at + 1) + word.charAt(at) + word.slice(at + 2);
   // Two edits at the start make an opposite: offboard, onboard.
   return isSwap || (word.length >= LONG && at >= 3);
+}
+
+/** A word of English is taken as it is typed: "contract" is no slip for "contact". */
+export function isMistyped(typed: string, word: string): boolean {
+  return isSlipOf(typed, word) && !isCommon(typed) && !isEnglish(typed);
 }
 
 /** One other letter in a short word mostly makes another word: audio, audit; pitch, patch. */
@@ -39,9 +45,9 @@ export class Speller {
     return this.terms.has(termOf(word));
   }
 
-  /** The word itself where it is known, or could be two different things. */
+  /** The word itself where it is known or English, or could be two different things. */
   correct(typed: string): string {
-    if (this.knows(typed) || isCommon(typed)) return typed;
+    if (this.knows(typed) || isCommon(typed) || isEnglish(typed)) return typed;
     const near =
       this.byInitial.get(typed.charAt(0))?.filter((word) => isSlipOf(typed, word) && !isOtherWord(typed, word)) ?? [];
     return new Set(near.map(termOf)).size === 1 ? (near[0] ?? typed) : typed;

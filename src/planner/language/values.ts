@@ -4,6 +4,7 @@ export const ADDRESS = /\bhttps?:\/\/[^\s"'<>]{0,2000}[^\s"'<>.,;:!?)]/gi;
 export const QUOTED =
   /"([^"\n]{1,300})"|`([^`\n]{1,300})`|[“„]([^“”\n]{1,300})[”“]|«([^»\n]{1,300})»|(?<![\p{L}\p{N}])['‘]([^\n]{1,300}?)['’](?![\p{L}\p{N}])/gu;
 export const PATH = /(?<=^|[\s(])[~.]{0,2}\/[^\s,;]{0,500}[^\s,;.:?!]/g;
+export const DOCUMENT = /(?<![\p{L}\p{N}_./~-])[\p{L}\p{N}_./~-]{1,200}\.(?:md|markdown|txt|rst|html?|pdf|docx?)\b/giu;
 
 const MONTH =
   '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?';

@@ -17,6 +17,11 @@ export const STEMS = new Map([
   ['finding', 'finding'],
   ['findings', 'finding'],
   ['marketing', 'marketing'],
+  ['publicity', 'publicity'],
+  ['publicize', 'publicity'],
+  ['publicise', 'publicity'],
+  ['scanner', 'scan'],
+  ['production', 'production'],
   ['adding', 'add'],
   ['added', 'add'],
 ]);
@@ -28,7 +33,7 @@ export const PHRASES: readonly [RegExp, string][] = [
   [/\bweb[- ]?(site|page)/g, 'website'],
   [/\bdata[- ]base/g, 'database'],
   [
-    /\b(set|setting|sets|spin|spinning|spun|stand|standing|put|putting|fire|whip|bring)[- ]?up\b|\bkick(ing)?[- ]?off\b/g,
+    /\b(set|setting|sets|spin|spinning|spun|stand|standing|put|putting|fire|whip|bring)[- ]?up\b|\bkick(ing)?[- ]?off\b|\b(put|throw|pull|knock) together\b/g,
     'create',
   ],
   [
@@ -38,6 +43,9 @@ export const PHRASES: readonly [RegExp, string][] = [
   [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
   [/^(?:please )?(?:back up|take a (?:backup|snapshot))\b/g, 'export'],
   [/\broll ((?:\S+ ){1,4})back\b/g, 'restore $1'],
+  [/\b(?:take|turn|switch|shut) ((?:\S+ ){1,4})(?:offline|down|off)\b/g, 'remove $1'],
+  [/\bgimme\b/g, 'give me'],
+  [/\b(wanna|gonna)\b/g, 'want to'],
   [/\bflow[- ]chart/g, 'flowchart'],
   [/\bback[- ]up/g, 'backup'],
   [/\b(log|sign)[- ]?in\b/g, 'login'],
@@ -57,7 +65,8 @@ export const ACTIONS = [
   'rename',
   'migrate move transfer',
   'restart reboot',
-  'upgrade update patch edit modify',
+  'upgrade update edit modify',
+  'patch',
   'export download copy clone',
   'translate',
   'write draft',
@@ -93,6 +102,8 @@ export const ALIASES = [
   'javascript js',
   'typescript ts',
   'wordpress wp',
+  'instagram insta',
+  'facebook fb',
   'email mail',
   'directory folder dir',
   'gb gig gigs gigabyte gib',
@@ -127,7 +138,14 @@ export const SYNONYMS = [
     'increase bump raise grow',
     'decrease reduce shrink lower',
     'service microservice svc',
-    'issue ticket',
+    'issue ticket problem flaw defect weakness',
+    'assess assessment evaluate appraise checkup',
+    'picture graphic visual illustration',
+    'quotation excerpt',
+    'paper article whitepaper publication',
+    'unresolved outstanding remaining unfixed pending',
+    'recur recurrent reappear resurface repeatedly',
+    'mistake error blunder',
     'campaign promo promotion',
     'vulnerability vuln cve cves',
     'citation cite',
@@ -151,5 +169,14 @@ export const COMMON_WORDS = new Set(
 /** They say what kind of thing or which part of it is meant, and name none. */
 export const GENERIC_NOUNS = new Set(
   words(`app application audit branch branches code commit commits components contents dependencies detail details file files
-    folder full general history issues order particular problems project scan service services short source structure system total`),
+    folder full general git github gitlab history issues order particular problems project scan service services short source structure system total`),
+);
+
+/** Words that colour a request, and are never the thing that it asks for. */
+export const FILLERS = new Set(
+  words(`able actually ago almost always anybody anyone anything around basic basically best better big bit brand cheers
+    could decent dear easy else enough even ever everybody everyone fancy fast few finally folks full great guys honestly
+    idea kind least little lot lots lovely many maybe might mind minimal morning most much myself never nice nobody nothing
+    or ourselves perhaps possible pretty probably proper properly quite rather ready real short simple small somebody somehow
+    somewhere soon sorry sort super think tiny together top made people through haven hasn aren wasn ought whatever whether whom wondering yeah help how what why`),
 );

@@ -1,0 +1,141 @@
+import { moodOf, type Mood } from '../language/intent.js';
+import { ACTION_WORDS, exactTermOf, isCommon, isMeaningful, plainWordsOf, termOf } from '../language/terms.js';
+import { ADDRESS, DATE, DOCUMENT, EMAIL, PATH, QUOTED } from '../language/values.js';
+import { FILLERS } from '../language/vocabulary.js';
+import { askingPartOf, QUALIFYING } from '../language/wish.js';
+
+export interface Word {
+  text: string;
+  /** The same for its inflections. */
+  exact: string;
+  /** The same for its synonyms too. */
+  term: string;
+  clause: number;
+  /** It could be what is asked for: it is no word of every request, no value and nobody's name. */
+  isContent: boolean;
+  /** It stands in the phrase that names what is asked for, and not in what that is for or about. */
+  isWished: boolean;
+}
+
+/** A request, or a capsule's example, as the ranking sees it. */
+export interface Reading {
+  text: string;
+  words: Word[];
+  mood: Mood;
+  /** The verb of the wish, where it plainly has one. */
+  action?: Word;
+}
+
+/** A value says nothing of the job, but its kind does: examples with a path make a path count for their capsule. */
+const KINDS: [RegExp, string][] = [
+  [ADDRESS, ' 0address '],
+  [EMAIL, ' 0email '],
+  [QUOTED, ' 0quotation '],
+  [DATE, ' 0date '],
+  [DOCUMENT, ' 0document '],
+  [PATH, ' 0path '],
+  [/(?<![\w.-])(?:[\w*-]{1,63}\.){1,9}(?:com|org|net|io|dev|example|internal)\b/gi, ' 0host '],
+];
+const RULED_OUT =
+  /\b(?:(?<!\b(?:has|have|got|is|are) )no(?! longer| one| idea)|without|skip|omit|leave out)\b[^.,;:!?]{0,40}/gi;
+const COMPOUND = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:[-_./][\p{L}\p{N}]+)+/gu;
+const BETWEEN_CLAUSES = /[,;:.!?]+(?:\s|$)|\n|\s[-–—]\s|[()[\]]/;
+/** Only a verb opens a wish before one of these, whether or not it is a known one. */
+const AFTER_A_VERB = new Set('a an the my our this that these those it them him her me us some all'.split(' '));
+const AFTER_A_NOUN = new Set('is are was has needs'.split(' '));
+/** After one of these, a word is a noun, or the verb of a statement. */
+const NO_ORDER = new Set(
+  'a an the my our this that is are was we i they he she has have did what which how'.split(' '),
+);
+const MOST_WORDS = 300;
+
+export const isValue = ({ text }: Word): boolean => /^0\p{L}/u.test(text);
+
+/** What a catalog knows of words. */
+export interface Lexicon {
+  correct(word: string): string;
+  hasPair(pair: string): boolean;
+}
+
+export function read(text: string, lexicon?: Lexicon): Reading {
+  const bare = KINDS.reduce((rest, [pattern, kind]) => rest.replace(pattern, kind), text)
+    .replace(RULED_OUT, '')
+    .replace(COMPOUND, (compound) => (isPhrase(compound, lexicon) ? compound : '0name'));
+  const names = new Set([...bare.matchAll(/(?<=\p{L} )\p{Lu}\p{Ll}+/gu)].map(([name]) => name.toLowerCase()));
+  const spelled = (typed: string): string =>
+    (names.has(typed) && typed.length < 7) || !lexicon ? typed : lexicon.correct(typed);
+
+  const clauses = bare.split(BETWEEN_CLAUSES, 40).map((clause, at) => {
+    const words = plainWordsOf(clause).map((word) => wordOf(spelled(word), at, names.has(word)));
+    const asking = askingPartOf(clause);
+    const asked = words.slice(asking === undefined ? 0 : words.length - plainWordsOf(asking).length);
+    const start = asked.findIndex((word) => word.isContent || isValue(word) || names.has(word.text));
+    const end = asked.findIndex(({ text }, at) => at > start && QUALIFYING.has(text) && asked[at - 1]?.text !== 'the');
+    const head = start < 0 ? [] : asked.slice(start, end < 0 ? undefined : end);
+    const action = isVerb(head, asked.slice(0, start)) ? head[0] : undefined;
+    return { words, head, action, isWish: asking !== undefined || action !== undefined };
+  });
+  const said = clauses.filter(({ head }) => head.some(({ isContent }) => isContent));
+  const wish = said.find(({ isWish }) => isWish) ?? said[0];
+  // In "I missed the report, can you list it" the thing was named before.
+  const isReferring =
+    wish?.action && wish.head.every((word) => word === wish.action || (!word.isContent && !isValue(word)));
+  const earlier = isReferring ? said[said.indexOf(wish) - 1]?.words : [];
+  for (const word of [...(wish?.head ?? []), ...(earlier ?? [])]) word.isWished = true;
+  return {
+    text,
+    words: clauses.flatMap(({ words }) => words).slice(0, MOST_WORDS),
+    mood: moodOf(text),
+    action: wish?.action,
+  };
+}
+
+/** "Read-only" and "go-to-market" are words, and "docs-site" is somebody's name for something. */
+function isPhrase(compound: string, lexicon?: Lexicon): boolean {
+  const words = wordsIn(compound);
+  if (/[\d_.]/.test(compound)) return false;
+  if (/-\p{L}{3,}ed$/u.test(compound)) return true;
+  return (
+    words.filter(({ isContent }) => isContent).length < 2 ||
+    pairsIn(words).every((pair) => lexicon?.hasPair(pair) ?? true)
+  );
+}
+
+/** The terms of neighbouring words. */
+export function pairsIn(words: readonly Word[]): string[] {
+  const said = words.filter(({ text }) => isMeaningful(text));
+  return said
+    .slice(1)
+    .flatMap((word, at) =>
+      said[at]?.clause === word.clause && (word.isContent || said[at].isContent) ? `${said[at].term} ${word.term}` : [],
+    );
+}
+
+function isVerb([first, second]: readonly Word[], before: readonly Word[]): boolean {
+  if (!first || before.some(({ text }) => NO_ORDER.has(text)) || AFTER_A_NOUN.has(second?.text ?? '')) return false;
+  return (
+    ACTION_WORDS.has(first.text) ||
+    (first.isContent && !/[^e]ed$|ing$/.test(first.text) && AFTER_A_VERB.has(second?.text ?? ''))
+  );
+}
+
+/** The words of a name or a description, in which nothing is a value. */
+export function wordsIn(text: string): Word[] {
+  return plainWordsOf(text).map((word) => wordOf(word, 0));
+}
+
+function wordOf(text: string, clause: number, isName = false): Word {
+  const isPlain = isMeaningful(text) && !FILLERS.has(text) && !/^\d/.test(text);
+  const isContent = isPlain && !isName && (!isCommon(text) || ACTION_WORDS.has(text));
+  return { text, exact: exactTermOf(text), term: termOf(text), clause, isContent, isWished: false };
+}
+
+/** Whether the noun is "a" thing or "the" thing; "our" and "this" count as "the". */
+export function articleOf(noun: Word, words: readonly Word[]): 'a' | 'the' | undefined {
+  const at = words.indexOf(noun);
+  const { text = '' } =
+    words.slice(Math.max(0, at - 3), at).findLast((word) => word.clause === noun.clause && !isMeaningful(word.text)) ??
+    {};
+  if (/^an?$/.test(text)) return 'a';
+  return /^(?:the|our|my|this|that|your|their)$/.test(text) ? 'the' : undefined;
+}

@@ -1,0 +1,30 @@
+// Written by bench/eval/fit.js. Each is what one unit of a sign adds to a capsule's log-odds.
+export const WEIGHTS = {
+  any: -4.84,
+  words: 3.22,
+  otherWords: 3.18,
+  tellingWords: 0.5,
+  pairs: 2.11,
+  likeAnExample: 0.26,
+  explained: 0.72,
+  strangeWords: -0.14,
+  namelessWithFewWords: -0.54,
+  named: 0.98,
+  namedByPhrase: 0.71,
+  namedLoosely: 1.85,
+  nameIsTheThing: 0.74,
+  nameOnlyQualifies: -0.49,
+  nameOfAnExistingThing: -1.53,
+  thingIsAnothers: -0.25,
+  thingIsStrange: -0.55,
+  nameOnlyDiscussed: -0.79,
+  actionIsStrange: -1.3,
+  createsAStrangeThing: -0.77,
+  particularAnswers: 0.8,
+  generalAnswers: 1.79,
+  notFor: -3.19,
+  question: 1.33,
+  unexpectedQuestion: -2.18,
+};
+
+export type Signs = typeof WEIGHTS;
