@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
+import { libpqTarget } from '../../src/app/backup/postgres-tools.js';
 import { loadSettings } from '../../src/platform/settings.js';
 import { withoutTemporalSettings } from '../../src/platform/temporal-access.js';
 import { placeOf } from '../../tools/temporal/settings.js';
@@ -88,4 +89,16 @@ describe('the built-in temporal server', () => {
   ])("with %j has the service's credentials only at the service's address", (settings, access) =>
     expect(placeOf(settings, own).access).toEqual(access),
   );
+});
+
+describe("pg_dump's address", () => {
+  it.each([
+    ['postgres://ana:p%40ss@db:5433/x', 'postgres://ana@db:5433/x', 'p@ss'],
+    ['postgres://ana:p@ss word@db/x', 'postgres://ana@db/x', 'p@ss word'],
+    ['postgres://ana:100%sure@db/x', 'postgres://ana@db/x', '100%sure'],
+    ['postgres://ana@db/x?password=a%26b&sslmode=no-verify', 'postgres://ana@db/x?sslmode=require', 'a&b'],
+    ['postgres://ana:pw@/x?host=/run/postgresql', 'postgres://ana@/x?host=/run/postgresql', 'pw'],
+  ])('for %s leaves the password off the command line', (url, dbname, PGPASSWORD) => {
+    expect(libpqTarget(url)).toEqual({ dbname, env: { PGPASSWORD } });
+  });
 });

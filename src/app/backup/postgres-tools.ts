@@ -1,10 +1,13 @@
 import { dirname, join } from 'node:path';
+import pg from 'pg';
 import { findPrograms } from '../../platform/host/find-program.js';
 import type { Requirement } from '../../platform/host/requirement.js';
 import { locate } from '../../platform/host/requirement.js';
 import { runProgram } from '../../platform/host/run-program.js';
 import { postgresRequirement } from '../embedded/postgres-requirement.js';
 import { unpackedLibraries } from '../../platform/host/debian-unpack.js';
+
+const NO_HOST = 'no-host.invalid';
 
 export interface PostgresTools {
   pg_dump: string;
@@ -45,12 +48,15 @@ export function postgresTools(version: number): Requirement<PostgresTools> {
 
 /** The address as those programs take it. The password goes in the environment, where no list of processes shows it. */
 export function libpqTarget(databaseUrl: string): { dbname: string; env: NodeJS.ProcessEnv } {
-  if (!URL.canParse(databaseUrl))
+  // An address with a user and no host, as for a socket, is no URL until it has one.
+  const address = URL.canParse(databaseUrl) ? databaseUrl : databaseUrl.replace('@/', `@${NO_HOST}/`);
+  if (!URL.canParse(address))
     throw new Error(
       'DATABASE_URL must have the form postgres://user:password@host/database for a backup or a restore.',
     );
-  const url = new URL(databaseUrl);
-  const password = url.searchParams.get('password') ?? decodeURIComponent(url.password);
+  const url = new URL(address);
+  // As the service reads it: the driver takes a bare `%`, for one.
+  const { password } = new pg.Client(databaseUrl);
   url.password = '';
   // The last two are known only to Node's driver. libpq reads no `+` as a space, so the rest stays as it was typed.
   url.search = url.search
@@ -59,5 +65,5 @@ export function libpqTarget(databaseUrl: string): { dbname: string; env: NodeJS.
     .filter((pair) => !/^(password|uselibpqcompat)=/.test(pair))
     .map((pair) => (pair === 'sslmode=no-verify' ? 'sslmode=require' : pair))
     .join('&');
-  return { dbname: url.href, env: password ? { PGPASSWORD: password } : {} };
+  return { dbname: url.href.replace(NO_HOST, ''), env: password ? { PGPASSWORD: password } : {} };
 }
