@@ -18,7 +18,11 @@ RUN apt-get update \
   && apt-get install --yes --no-install-recommends ca-certificates git tini \
   && node bin/launchgate.js setup --tools-only --yes \
   && rm -rf /var/lib/apt/lists/* \
-  && install -d -o node -g node -m 700 /data
+  && install -d -o node -g node -m 700 /data \
+  && ln -s /app/bin/launchgate.js /usr/local/bin/launchgate
+
+# A command that is run beside the service, such as `launchgate doctor`, finds the same launchgate.yaml here.
+WORKDIR /etc/launchgate
 
 # The image's `node`, by number: Kubernetes cannot tell that a name is not root's.
 USER 1000:1000

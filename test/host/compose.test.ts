@@ -74,6 +74,13 @@ it('names only commands, flags, variables, routes and files that exist', () => {
   expect(binds.filter(({ source }) => !existsSync(source))).toEqual([]);
 });
 
+it("lets the runbooks' commands run in a container, with the service's own configuration", () => {
+  const dockerfile = readFileSync(join(projectRoot, 'Dockerfile'), 'utf8');
+  expect(dockerfile).toContain('ln -s /app/bin/launchgate.js /usr/local/bin/launchgate');
+  const usual = join(dockerfile.match(/(?<=^WORKDIR ).*/gm).at(-1), 'launchgate.yaml');
+  expect([services.api, services.worker].map(({ command }) => flagsOf(command).config)).toEqual([usual, usual]);
+});
+
 it("sends events to the kafka profile's broker, and to the topic that it creates", () => {
   const { brokers, topic } = configOf(all.api).kafka;
   expect(brokers.map(({ host }) => host)).toEqual(['kafka']);
