@@ -21,6 +21,9 @@ interface Move {
   waitMs: number;
 }
 
+/** A follower that was out of the configuration for months has more to read than one statement has time for. */
+const MOST_AT_ONCE = "interval '1 hour'";
+
 /** One follower's place in each plan. Any number of processes may move the same cursors. */
 export class Cursors {
   constructor(
@@ -36,16 +39,17 @@ export class Cursors {
     );
   }
 
-  /** Puts the wanted events up to the record's horizon under their plans' cursors. */
-  async catchUp(): Promise<void> {
+  /** Puts the wanted events up to the record's horizon under their plans' cursors. True if some are left to do. */
+  async catchUp(): Promise<boolean> {
     const { name, tenants, types } = this.interest;
     const horizon = await recordHorizon(this.sql);
-    await this.sql.transaction(async (sql) => {
-      const [follower] = await sql.query<{ read_until: Date }[]>(
-        'SELECT read_until FROM event_followers WHERE name = $1 AND read_until < $2 FOR UPDATE',
+    return this.sql.transaction(async (sql) => {
+      const [follower] = await sql.query<{ read_until: Date; until: Date }[]>(
+        `SELECT read_until, least($2, (SELECT min(at) FROM project_plan_events WHERE at >= read_until) + ${MOST_AT_ONCE}) AS until
+         FROM event_followers WHERE name = $1 AND read_until < $2 FOR UPDATE`,
         [name, horizon],
       );
-      if (!follower) return;
+      if (!follower) return false;
       // A cursor at rest skips the unwanted events since, so that their age does not count as lag.
       await sql.query(
         `INSERT INTO project_plan_cursors AS place (plan_id, tenant, follower, seq, last_seq, failures, due_at)
@@ -54,9 +58,10 @@ export class Cursors {
          GROUP BY plan_id, tenant
          ON CONFLICT (plan_id, follower) DO UPDATE SET last_seq = excluded.last_seq,
            seq = CASE WHEN $5 IS NOT NULL AND place.seq >= place.last_seq THEN excluded.seq ELSE place.seq END`,
-        [name, tenants, follower.read_until, horizon, types],
+        [name, tenants, follower.read_until, follower.until, types],
       );
-      await sql.query('UPDATE event_followers SET read_until = $2 WHERE name = $1', [name, horizon]);
+      await sql.query('UPDATE event_followers SET read_until = $2 WHERE name = $1', [name, follower.until]);
+      return follower.until < horizon;
     });
   }
 

@@ -80,7 +80,7 @@ export class Follower {
       while (!this.stopping.signal.aborted) {
         if (performance.now() >= catchUpAt) {
           catchUpAt = performance.now() + POLL_MS;
-          await cursors.catchUp();
+          if (await cursors.catchUp()) catchUpAt = 0;
         }
         if (!(await deliver())) return;
       }

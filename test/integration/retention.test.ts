@@ -8,6 +8,7 @@ import pg from 'pg';
 import { TOOL_KEEPERS } from '../../dist/src/app/retention.js';
 import { SCHEMA } from '../../dist/src/app/schema.js';
 import { Retention } from '../../dist/src/audit/retention.js';
+import { Cursors } from '../../dist/src/plans/cursors.js';
 import { loadConfig } from '../../dist/src/platform/config/load-config.js';
 import { openDatabase } from '../../dist/src/platform/database.js';
 import { createLogger } from '../../dist/src/platform/log.js';
@@ -211,4 +212,28 @@ describe('an old plan', () => {
     ]);
     expect((await system.api.send('GET', '/metrics')).text).toMatch(/^launchgate_retention_failing 0$/m);
   });
+});
+
+it('lets a follower that was away for long read an hour of events at a time, and miss none', async () => {
+  const rounds = await database.transaction(async (sql) => {
+    // These hide the real tables, whose events cannot be made old.
+    await sql.query(`
+      CREATE TEMP TABLE event_followers ON COMMIT DROP AS SELECT 'back' AS name, now() - interval '400 days' AS read_until;
+      CREATE TEMP TABLE project_plan_cursors (LIKE project_plan_cursors INCLUDING ALL) ON COMMIT DROP;
+      CREATE TEMP TABLE project_plan_events ON COMMIT DROP AS
+        SELECT (SELECT gen_random_uuid()) AS plan_id, 'default' AS tenant, 'plan.created' AS type, seq,
+          date_trunc('second', ${OLD}) + minutes * interval '1 minute' AS at
+        FROM (VALUES (1, 0), (2, 59), (3, 60), (4, 31 * 24 * 60 - 1)) event (seq, minutes)`);
+    const cursors = new Cursors(sql, { name: 'back' });
+    const round = async () => [
+      await cursors.catchUp(),
+      await sql.query('SELECT seq, last_seq FROM project_plan_cursors'),
+    ];
+    return [await round(), await round(), await round()];
+  });
+  expect(rounds).toEqual([
+    [true, [{ seq: 0, last_seq: 2 }]],
+    [true, [{ seq: 0, last_seq: 3 }]],
+    [false, [{ seq: 0, last_seq: 4 }]],
+  ]);
 });
