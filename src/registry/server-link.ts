@@ -46,6 +46,8 @@ export class ServerLink {
   ) {
     const transport = transportOf(server.settings);
     this.seen = { transport, protocol_version: null, latency_ms: null, last_seen_at: null, last_error: null };
+    // Prometheus sees no increase in a counter that first appears as 1.
+    failures.inc({ server: server.name }, 0);
   }
 
   health(): Health {

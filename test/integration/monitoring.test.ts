@@ -269,6 +269,7 @@ describe('the rules and the dashboard', () => {
   it('see a server that is down, and a webhook that is behind', () => {
     const [{ value }] = scrapes;
     expect(['gone', 'widgets'].map((server) => value('launchgate_server_up', { server }))).toEqual([0, 1]);
+    expect(value('launchgate_server_failures_total', { server: 'widgets' })).toBe(0);
     expect(value('launchgate_follower_lag_seconds', { follower: 'webhook' })).toBeGreaterThan(1);
   });
 
