@@ -81,6 +81,30 @@ tests:
               summary: Work in a waits for a connection to Postgres.
               runbook: docs/runbooks.md#launchgatedatabasepoolfull
 
+  - name: LaunchgateGaugesMissing fires only once no API has a gauge, and not while Postgres is away
+    interval: 1m
+    input_series:
+      - { series: 'launchgate_info{role="api",instance="a"}', values: 1x50 }
+      - { series: 'launchgate_database_up{instance="a"}', values: 1x34 0x15 }
+      - { series: 'launchgate_database_up{instance="worker"}', values: 1x50 }
+      - { series: 'launchgate_signals_owed{instance="a"}', values: 0x50 }
+      - { series: 'launchgate_steps_untaken{instance="a"}', values: 0x50 }
+      - { series: 'launchgate_steps_held{instance="a"}', values: 0x50 }
+      - { series: 'launchgate_plans_oldest_seconds{instance="a"}', values: 0x50 }
+      - { series: 'launchgate_plans_held_after_restore{instance="a"}', values: 0x50 }
+      - { series: 'launchgate_follower_lag_seconds{instance="a"}', values: 0x2 stale }
+      - { series: 'launchgate_follower_lag_seconds{instance="b"}', values: 0x19 stale }
+    alert_rule_test:
+      - { alertname: LaunchgateGaugesMissing, eval_time: 19m, exp_alerts: [] }
+      - alertname: LaunchgateGaugesMissing
+        eval_time: 31m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: No API can read all of its gauges from Postgres, so some alerts cannot fire.
+              runbook: docs/runbooks.md#launchgategaugesmissing
+      - { alertname: LaunchgateGaugesMissing, eval_time: 49m, exp_alerts: [] }
+
   - name: LaunchgateRequestsFailing fires not for refusals or probes
     interval: 1m
     input_series:

@@ -43,6 +43,19 @@ groups:
           summary: Work in {{ $labels.instance }} waits for a connection to Postgres.
           runbook: docs/runbooks.md#launchgatedatabasepoolfull
 
+      # A gauge that takes over 2 s to read is left out of a scrape, which silences its alert just when there is much to tell.
+      - alert: LaunchgateGaugesMissing
+        expr: |
+          max(launchgate_database_up and on (instance) launchgate_info{role="api"}) == 1 and (
+            absent(launchgate_signals_owed) or absent(launchgate_steps_untaken) or absent(launchgate_steps_held)
+            or absent(launchgate_plans_oldest_seconds) or absent(launchgate_follower_lag_seconds)
+            or absent(launchgate_plans_held_after_restore))
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: No API can read all of its gauges from Postgres, so some alerts cannot fire.
+          runbook: docs/runbooks.md#launchgategaugesmissing
+
   - name: launchgate-requests
     rules:
       - alert: LaunchgateRequestsFailing
