@@ -37,7 +37,6 @@ keywords:
     just signed,
     new staff,
     come aboard,
-    taken on,
     we hired,
     we have hired,
     we recruited,
@@ -89,6 +88,12 @@ not_for:
     new repository,
     until,
     office,
+    salesforce,
+    grafana,
+    vpn,
+    api key,
+    database,
+    rights,
   ]
 examples:
   - Onboard Dana Lee, dana@example.com, who joins the Platform team on 1 March 2027

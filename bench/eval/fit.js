@@ -8,7 +8,7 @@ import { readRequests } from './labels.js';
 const [ROUNDS, RATE, SHRINKAGE] = [400, 0.15, 0.0005];
 /** These may only count against a capsule, and the others only for it, so that no weight is a quirk of the set. */
 const AGAINST =
-  /^(any|strange|nameless|nameOnly|nameOfAn|thingIsStrange|thingIsAnothers|actionIsStrange|creates|notFor|unexpected)/;
+  /^(any|strange|nameless|wordy|nameOnly|nameOfAn|thingIsStrange|thingIsAnothers|actionIsStrange|creates|notFor|unexpected)/;
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const capsulesIn = (folder) =>
@@ -42,7 +42,7 @@ const halved = (odd) =>
 const cases = [
   casesOf(halved(0), 1),
   casesOf([...halved(1), ...operators], 1),
-  casesOf([...brief, ...operators], 0.3),
+  casesOf([...brief, ...operators], 0.5),
 ].flat();
 const names = Object.keys(cases[0].rows[0]);
 for (const each of cases) each.rows = each.rows.map((signs) => names.map((name) => signs[name]));

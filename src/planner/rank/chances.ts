@@ -1,5 +1,7 @@
 import { WEIGHTS, type Signs } from './weights.js';
 
+const MANY_EXAMPLES = 10;
+
 /** The signs that a person can act on, each as the end of a sentence. The first that holds is given. */
 const DOUBTS: [keyof Signs, string][] = [
   ['unexpectedQuestion', 'the prompt does not ask for something to be done'],
@@ -20,10 +22,10 @@ export function chancesOf<Weighed extends { signs: Signs }>(
     .sort((left, right) => right.chance - left.chance);
 }
 
-/** A wrong guess is worse than a question, and likeliest where the prompt has none of the capsule's names. */
-export function chanceNeededWith({ namedLoosely, notFor }: Signs): number {
-  if (namedLoosely) return 0.6;
-  return notFor ? 1 : 0.8;
+/** A wrong guess is worse than a question, and likeliest where a capsule of many words is not named by the prompt. */
+export function chanceNeededWith({ namedLoosely, notFor, wordyAndNameless }: Signs): number {
+  if (notFor && !namedLoosely) return 1;
+  return wordyAndNameless > Math.log1p(MANY_EXAMPLES) ? 0.85 : 0.6;
 }
 
 export function doubtOf(signs: Signs): string {

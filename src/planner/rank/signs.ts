@@ -51,6 +51,8 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
 
   return {
     any: 1,
+    // The more a capsule says of itself, the more words it shares with any prompt by chance.
+    wordyAndNameless: mentions.length === 0 ? Math.log1p(profile.examples.length) : 0,
     words: Math.log1p(weightOf(words)),
     otherWords: Math.log1p(weightOf(words.filter((word) => !mentions.flat().includes(word)))),
     tellingWords: Math.log1p([...weights.values()].filter((weight) => weight >= 0.25).length),
