@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+import { createParser } from 'eventsource-parser';
+import { request } from 'undici';
 
 const ANSWER_WITHIN_MS = 120_000;
 
-/** The HTTP API, with the admin key. */
+/** The HTTP API, with the admin key. It does without `fetch`, whose web streams would take the cores from what is measured. */
 export class Client {
   /** Replies of HTTP 500. An outage is a 503; this is a fault of the product. */
   internalErrors = [];
@@ -15,14 +16,14 @@ export class Client {
   /** The status is 0 if no answer came. */
   async send(method, path, body, headers = {}) {
     try {
-      const response = await fetch(this.url + path, {
+      const response = await request(this.url + path, {
         method,
         headers: { authorization: `Bearer ${this.key}`, 'content-type': 'application/json', ...headers },
         body: body && JSON.stringify(body),
         signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
       });
-      if (response.status === 500) this.internalErrors.push(`${method} ${path}`);
-      return { status: response.status, body: await response.json() };
+      if (response.statusCode === 500) this.internalErrors.push(`${method} ${path}`);
+      return { status: response.statusCode, body: await response.body.json() };
     } catch (error) {
       return { status: 0, body: { detail: error.message } };
     }
@@ -55,16 +56,22 @@ export class Client {
    * no polling interval in between.
    */
   async follow({ plan_id }, withinMs = ANSWER_WITHIN_MS) {
-    const response = await fetch(`${this.url}/v1/projects/${plan_id}/events`, {
+    const response = await request(`${this.url}/v1/projects/${plan_id}/events`, {
       headers: { authorization: `Bearer ${this.key}`, accept: 'text/event-stream' },
       signal: AbortSignal.timeout(withinMs),
     });
-    if (!response.ok) throw new Error(`the events of plan ${plan_id} answered ${response.status}`);
-    const messages = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+    if (response.statusCode !== 200) throw new Error(`the events of plan ${plan_id} answered ${response.statusCode}`);
     const read = async () => {
-      for await (const { event, data } of messages) {
-        if (event === 'run.finished') return JSON.parse(data).data.status;
-        if (event === 'run.paused') return 'needs_attention';
+      let status;
+      const onEvent = ({ event, data }) => {
+        if (event === 'run.finished') status ??= JSON.parse(data).data.status;
+        if (event === 'run.paused') status ??= 'needs_attention';
+      };
+      const parser = createParser({ onEvent });
+      const decoder = new TextDecoder();
+      for await (const bytes of response.body) {
+        parser.feed(decoder.decode(bytes, { stream: true }));
+        if (status) return status;
       }
       throw new Error(`the events of plan ${plan_id} broke off`);
     };
