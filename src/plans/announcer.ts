@@ -1,7 +1,8 @@
 import { write, type Transactions } from '../platform/transactions.js';
-import { CHANNEL } from './follower.js';
 import type { PlanChange } from './plan-change.js';
 
+/** A notice on it is the id of a plan that has new events. */
+export const CHANNEL = 'launchgate_events';
 const GATHER_MS = 100;
 const NOTIFY = 'SELECT pg_notify($1, id) FROM unnest($2::text[]) id';
 

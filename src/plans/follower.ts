@@ -3,13 +3,12 @@ import pg from 'pg';
 import type { PlanEvent } from '../domain/chain.js';
 import type { Logger } from '../platform/log.js';
 import { repeat, within, type Stoppable } from '../platform/timers.js';
+import { CHANNEL } from './announcer.js';
 import { Cursors } from './cursors.js';
 import { inBatches, oneByOne, type BatchSubscription, type Subscription } from './deliveries.js';
 import { eventsAfter } from './events.js';
 import type { Plans } from './plans.js';
 
-/** `Announcer` notifies this channel with the id of a plan that has new events. */
-export const CHANNEL = 'launchgate_events';
 const POLL_MS = 5000;
 const BATCH = 500;
 
