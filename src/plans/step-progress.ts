@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import type { Progress } from '../domain/run/progress.js';
-import { CHANNEL } from './follower.js';
+import { CHANNEL } from './announcer.js';
 import type { StepKey } from './results.js';
 
 export type StepProgress = Progress & { step_id: string; run: number; attempt: number };
