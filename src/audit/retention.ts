@@ -2,10 +2,11 @@ import type { DataSource } from 'typeorm';
 import { z } from 'zod';
 import { durationMs } from '../domain/duration.js';
 import type { Principal } from '../domain/principal.js';
-import { Refusal } from '../domain/refusal.js';
+import { messageOf, Refusal } from '../domain/refusal.js';
 import type { RemovedPlanRow } from '../plans/tables/removed-plan.row.js';
 import type { Config } from '../platform/config/load-config.js';
 import type { RetentionConfig } from '../platform/config/retention.js';
+import { isDatabaseAway } from '../platform/database.js';
 import { pageOf, positionIn, type Page, type PageQuery } from '../platform/paging.js';
 import { IS_EMPTY_SESSION, IS_OLD, keptBecause, UNDOABLE_EFFECTS, type Keepers } from './retention-rules.js';
 import type { OldPlan, PreviewQuery, RemovedPlan, RemovedQuery } from './retention.schema.js';
@@ -38,8 +39,17 @@ export class Retention {
     return this.oldPlans(await this.scopeOf(tenant, rule), page);
   }
 
-  /** One pass over every tenant that has a retention. Yields the id of each plan as it is removed. */
+  /**
+   * One pass over every tenant that has a retention. Yields the id of each plan as it is removed.
+   * A plan that cannot be removed fails the pass, but only once the others have had their turn.
+   */
   async *removeOld(signal: AbortSignal): AsyncGenerator<{ tenant: string; plan_id: string }> {
+    let failure: Error | undefined;
+    const passOver = (id: string, cause: unknown): false => {
+      if (isDatabaseAway(cause)) throw cause;
+      failure ??= new Error(`plan ${id} cannot be removed: ${messageOf(cause)}`, { cause });
+      return false;
+    };
     for (const [tenant, { retention }] of Object.entries(this.config.file.tenants)) {
       if (!retention) continue;
       const scope = await this.scopeOf(tenant, retention);
@@ -48,12 +58,15 @@ export class Retention {
         const { items, next_cursor } = await this.oldPlans(scope, { limit: BATCH, cursor });
         for (const { plan_id, kept_because } of items) {
           if (signal.aborted) return;
-          if (kept_because === null && (await this.remove(scope, plan_id, retention))) yield { tenant, plan_id };
+          if (kept_because !== null) continue;
+          const removing = this.remove(scope, plan_id, retention);
+          if (await removing.catch((error: unknown) => passOver(plan_id, error))) yield { tenant, plan_id };
         }
         cursor = next_cursor ?? undefined;
       } while (cursor);
       while (!signal.aborted && (await this.removeEmptySessions(scope)) === BATCH);
     }
+    if (failure) throw failure;
   }
 
   async removed({ tenant }: Principal, { plan_id, limit, cursor }: RemovedQuery): Promise<Page<RemovedPlan>> {

@@ -140,6 +140,22 @@ describe('an old plan', () => {
     expect(await system.api.all(`/v1/retention/removed?plan_id=${plan_id}`)).toEqual([]);
   });
 
+  it('goes although another cannot be deleted, which fails the pass by its name', async () => {
+    const launch = () => system.api.launch({ capsule: 'job' });
+    const [pinned, ...others] = [await launch(), await launch(), await launch()];
+    await system.sql(`CREATE TABLE pins AS SELECT '${pinned.plan_id}'::uuid AS id`);
+    await system.sql('ALTER TABLE pins ADD FOREIGN KEY (id) REFERENCES project_plans');
+    await age(pinned, ...others);
+    await system.sql("UPDATE project_plans SET created_at = created_at - interval '1 day' WHERE id = $1", [
+      pinned.plan_id,
+    ]);
+    for (const plan of [pinned, ...others]) await whenKept(plan, null);
+    await expect(pass()).rejects.toThrow(`plan ${pinned.plan_id} cannot be removed`);
+    expect(await Promise.all(others.map(tablesWith))).toEqual([[], []]);
+    await system.sql('DROP TABLE pins');
+    expect(await pass()).toEqual([pinned.plan_id]);
+  });
+
   it('stays while something still needs it', async () => {
     const [careful, hooked, forever] = await Promise.all(
       ['careful', 'hooked', 'forever'].map((tenant) => system.api.as('ana', ['admin'], { tenant })),
