@@ -8,7 +8,10 @@ import { readRequests } from './labels.js';
 const [ROUNDS, RATE, SHRINKAGE] = [400, 0.15, 0.0005];
 /** These may only count against a capsule, and the others only for it, so that no weight is a quirk of the set. */
 const AGAINST =
-  /^(any|strange|nameless|wordy|nameOnly|nameOfAn|thingIsStrange|thingIsAnothers|actionIsStrange|creates|notFor|unexpected)/;
+  /^(any|strange|nameless|wordy|nameOnly|nameOfAn|thingIs|thingExists|loneWord|statement|actionIsStrange|creates|notFor|unexpected)/;
+
+/** Most of the set is for the built-in capsules. Near misses and other people's capsules are where a guess goes wrong. */
+const SHARE_OF_OTHERS = 1.5;
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const capsulesIn = (folder) =>
@@ -30,7 +33,11 @@ function casesOf(capsules, share) {
     .filter(({ between }) => !between)
     .map(({ prompt, capsule }) => {
       const signs = [...ranker.signs(prompt, offered)];
-      return { share, rows: signs.map(([, each]) => each), right: signs.findIndex(([id]) => id === capsule) };
+      return {
+        share: share * (builtIn.some(({ id }) => id === capsule) ? 1 : SHARE_OF_OTHERS),
+        rows: signs.map(([, each]) => each),
+        right: signs.findIndex(([id]) => id === capsule),
+      };
     })
     .filter(({ rows }) => rows.length > 0);
 }

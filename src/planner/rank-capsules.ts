@@ -85,7 +85,7 @@ export class CapsuleRanker {
     const [nearest] = near;
     if (!nearest) return { reason: 'no capsule has any word of the prompt', candidates, isContested: false };
     const objection = objectionTo(reading, nearest.profile);
-    const sure = best ? chanceNeededWith(best.signs) : 1;
+    const sure = best ? chanceNeededWith(best.signs, best.profile) : 1;
     if (!best || (objection && best.chance < sure))
       return { reason: `${nearest.entry.capsule.id} is the nearest, and ${objection}`, candidates, isContested: false };
     const { id } = best.entry.capsule;

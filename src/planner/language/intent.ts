@@ -8,10 +8,10 @@ const GREETING = /^(?:\W{0,10}(?:hi|hey|hello|team|all|folks|there|quick questio
 const QUESTION =
   /^(?:what|whats|why|how|who|whose|when|where|which|is|are|was|were|does|did|do (?:we|i|you)|has|have (?:we|you)|should)\b/i;
 const POLITE_QUESTION = /^(?:is it possible|how about|are you able|do you mind)/i;
-const QUESTION_AT_END = /[,;] (?:who|why|what|how|when|where) [^,;]*\?\s*$/i;
+const QUESTION_AT_END = /[,;] (?:who|why|what|which|how|when|where) [^,;]*\?\s*$/i;
 const INDIRECT_QUESTION =
   /^(?:(?:can|could|would) (?:you|someone|anyone) )?(?:please )?(?:(?:tell|remind) (?:me|us)|let (?:me|us) know|(?:i(?:'m| am| was)? )?wonder|(?:i(?:'d like| want| need) to|(?:does )?anyone) know|(?:give|get) (?:me|us) an? (?:report|summary|overview|list|update)\b)/i;
-const FORBIDDING = /^(?:please )?(?:do not|don'?t|never|no need to)\b/i;
+const FORBIDDING = /^(?:please )?(?:do not|don'?t|never|no need to|remind (?:me|us) to)\b/i;
 const TROUBLE =
   /\b(?:(?:is|are|was|seems?|looks?) (?:\w+ )?(?:down|slow|broken|failing|wrong|stuck)|(?:does|do|did|is|wo|ca)n['’]?t (?:work|load|start|connect|log)\w*|not working)\b/i;
 const WISH = /\b(?:please|pls|need|needs|want|can|could|would|let['’]?s|get)\b/i;

@@ -44,6 +44,7 @@ export const PHRASES: readonly [RegExp, string][] = [
   [/^(?:please )?(?:back up|take a (?:backup|snapshot))\b/g, 'export'],
   [/\broll ((?:\S+ ){1,4})back\b/g, 'restore $1'],
   [/\b(?:take|turn|switch|shut) ((?:\S+ ){1,4})(?:offline|down|off)\b/g, 'remove $1'],
+  [/\b([a-z]{3,})(\d)\b/g, '$1 $2'],
   [/\bgimme\b/g, 'give me'],
   [/\b(wanna|gonna)\b/g, 'want to'],
   [/\bflow[- ]chart/g, 'flowchart'],
@@ -54,7 +55,8 @@ export const PHRASES: readonly [RegExp, string][] = [
 /** What a request can want done. Each line is one action; the first word names it. */
 export const ACTIONS = [
   'create make build new launch provision generate scaffold bootstrap initialize initialise init add open start establish prepare',
-  'remove delete destroy drop erase wipe purge uninstall decommission deprovision revoke disable deactivate terminate cancel close archive retire kill stop unpublish',
+  'remove delete destroy drop erase wipe purge uninstall decommission deprovision revoke disable deactivate terminate close archive retire kill stop unpublish',
+  'cancel abort',
   'restore recover recovery revert rewind',
   'inspect list show display view check review count find search look investigate monitor explain describe summarize summarise compare',
   'audit',
@@ -83,6 +85,14 @@ export const ACTIONS = [
   'change',
   'remind notify announce',
 ].map(words);
+
+/** Other verbs that open an order. Some capsule may be about any of them, so they stay words of substance. */
+export const VERBS = new Set(
+  words(`allow assign attach block buy cycle declare decrease deny downgrade downscale enable encrypt escalate give grant hire
+    import increase install invite lock lower mute offboard onboard optimise optimize pay print procure promote raise reduce
+    regenerate register renew replace resize resolve restrict rotate save scale sell share shrink silence submit swap
+    unlock upload withdraw bump`),
+);
 
 /** Names of one and the same thing. */
 export const ALIASES = [
@@ -129,14 +139,12 @@ export const SYNONYMS = [
     'credential creds password secret token',
     'permission access right privilege',
     'grant give allow permit authorize authorise',
-    'rotate cycle regenerate roll swap',
+    'rotate cycle regenerate roll swap replace',
     'buy purchase order procure procurement',
     'incident outage',
     'backup snapshot dump',
     'replica pod',
-    'scale resize downscale upscale downsize',
-    'increase bump raise grow',
-    'decrease reduce shrink lower',
+    'scale resize downscale upscale downsize increase bump double halve decrease reduce shrink lower',
     'service microservice svc',
     'issue ticket problem flaw defect weakness',
     'assess assessment evaluate appraise checkup',

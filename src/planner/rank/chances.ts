@@ -1,6 +1,5 @@
+import type { Profile } from './profiles.js';
 import { WEIGHTS, type Signs } from './weights.js';
-
-const MANY_EXAMPLES = 10;
 
 /** The signs that a person can act on, each as the end of a sentence. The first that holds is given. */
 const DOUBTS: [keyof Signs, string][] = [
@@ -8,6 +7,12 @@ const DOUBTS: [keyof Signs, string][] = [
   ['notFor', 'the prompt names something that it is not for'],
   ['actionIsStrange', 'does not do what the prompt opens with'],
   ['thingIsStrange', 'the prompt asks for another thing'],
+  ['createsAStrangeThing', 'the prompt asks for another thing'],
+  ['nameOnlyQualifies', 'the prompt asks for another thing'],
+  ['nameOfAnExistingThing', 'the prompt speaks of one that exists'],
+  ['nameOnlyDiscussed', 'the prompt does not ask for something to be done'],
+  ['statement', 'the prompt does not ask for something to be done'],
+  ['loneWord', 'only one word of the prompt points to it'],
 ];
 
 /** Likeliest first, by a conditional logit in which "none of them" scores 0 and takes the rest of the chance. */
@@ -22,10 +27,15 @@ export function chancesOf<Weighed extends { signs: Signs }>(
     .sort((left, right) => right.chance - left.chance);
 }
 
-/** A wrong guess is worse than a question, and likeliest where a capsule of many words is not named by the prompt. */
-export function chanceNeededWith({ namedLoosely, notFor, wordyAndNameless }: Signs): number {
-  if (notFor && !namedLoosely) return 1;
-  return wordyAndNameless > Math.log1p(MANY_EXAMPLES) ? 0.85 : 0.6;
+/**
+ * A wrong guess is worse than a question. It is likeliest where a capsule of many words is not named, and where there is a
+ * doubt about one of few words, which has little else to go by.
+ */
+export function chanceNeededWith(signs: Signs, { isBrief }: Profile): number {
+  if (signs.notFor && !signs.namedLoosely) return 1;
+  if (!isBrief && !signs.namedLoosely) return 0.85;
+  if (DOUBTS.some(([name]) => signs[name] > 0)) return isBrief ? 0.85 : 0.7;
+  return 0.5;
 }
 
 export function doubtOf(signs: Signs): string {

@@ -15,6 +15,7 @@ const SYNONYM = 0.7;
 const TELLING: Partial<Record<number, number>> = { 10: 0.7, 20: 0.9 };
 /** The title and the first keywords say what the thing is. */
 const MAIN_NAMES = 4;
+const FEW_EXAMPLES = 10;
 const COMMON = 0.2;
 
 /** What a capsule says of itself. */
@@ -30,6 +31,8 @@ export interface Profile {
   actions: Set<string>;
   /** It creates, and its examples seldom speak of "the" thing, as of one that exists. */
   makes: boolean;
+  /** It has few examples, so its words are mostly its names, which a prompt may only mention. */
+  isBrief: boolean;
 }
 
 /** The words of every capsule of a catalog, and how far each points to one capsule and not to the others. */
@@ -91,6 +94,7 @@ export class Profiles implements Lexicon {
       makes:
         actions.some(({ term }) => term === CREATE) &&
         2 * articles.filter((article) => article === 'the').length < Math.max(1, articles.length),
+      isBrief: examples.length <= FEW_EXAMPLES,
       capsule,
       names,
       notFor,

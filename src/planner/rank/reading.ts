@@ -1,7 +1,7 @@
 import { moodOf, type Mood } from '../language/intent.js';
 import { ACTION_WORDS, exactTermOf, isCommon, isMeaningful, plainWordsOf, termOf } from '../language/terms.js';
 import { ADDRESS, DATE, DOCUMENT, EMAIL, PATH, QUOTED } from '../language/values.js';
-import { FILLERS } from '../language/vocabulary.js';
+import { FILLERS, VERBS } from '../language/vocabulary.js';
 import { askingPartOf, QUALIFYING } from '../language/wish.js';
 
 export interface Word {
@@ -24,6 +24,8 @@ export interface Reading {
   mood: Mood;
   /** The verb of the wish, where it plainly has one. */
   action?: Word;
+  /** It gives an order or says that something is wanted, and does not only state or name something. */
+  hasWish: boolean;
 }
 
 /** A value says nothing of the job, but its kind does: examples with a path make a path count for their capsule. */
@@ -87,6 +89,7 @@ export function read(text: string, lexicon?: Lexicon): Reading {
     words: clauses.flatMap(({ words }) => words).slice(0, MOST_WORDS),
     mood: moodOf(text),
     action: wish?.action,
+    hasWish: wish?.isWish ?? false,
   };
 }
 
@@ -115,6 +118,7 @@ function isVerb([first, second]: readonly Word[], before: readonly Word[]): bool
   if (!first || before.some(({ text }) => NO_ORDER.has(text)) || AFTER_A_NOUN.has(second?.text ?? '')) return false;
   return (
     ACTION_WORDS.has(first.text) ||
+    VERBS.has(first.text) ||
     (first.isContent && !/[^e]ed$|ing$/.test(first.text) && AFTER_A_VERB.has(second?.text ?? ''))
   );
 }

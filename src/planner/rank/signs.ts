@@ -4,7 +4,7 @@ import { readPrompt } from '../extract/read-prompt.js';
 import { CREATE } from '../language/intent.js';
 import { ACTION_WORDS, isMeaningful, termOf, termsOf } from '../language/terms.js';
 import { tellingOf, type Profile, type Profiles } from './profiles.js';
-import { articleOf, pairsIn, type Reading, type Word } from './reading.js';
+import { articleOf, isValue, pairsIn, type Reading, type Word } from './reading.js';
 import type { Signs } from './weights.js';
 
 /** A capsule that shares words with the prompt. */
@@ -16,6 +16,8 @@ export interface Match {
 
 /** Any job can be asked for with these: "write the release note". */
 const OPEN_ENDED = new Set(['create', 'write', 'book', 'deploy', 'remind', 'handle', 'plan'].map(termOf));
+const CHANGE = termOf('change');
+const STATING = /^(?:is|are|was|were)$|[^e]ed$/;
 const sum = (amounts: readonly number[]): number => amounts.reduce((total, amount) => total + amount, 0);
 
 /** What speaks for and against a capsule. No sign knows a particular capsule, so their weights hold for anyone's. */
@@ -31,7 +33,15 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
   const loosely = profile.names.flatMap((name) => loosePlacesOf(name, words));
   const mentions = [...named, ...loosely];
   const wished = words.filter((word) => word.isWished && word.isContent && word !== action);
-  const thing = wished.findLast((word) => !answered.has(word.term) || tie(word) > 0);
+  const last = wished.findLast((word) => !answered.has(word.term) || tie(word) > 0);
+  // Where the verb names the job, as in "buy a projector", anything may follow, but "rotate the logs" is another job.
+  const isOpenObject =
+    last !== undefined &&
+    isStrange(last) &&
+    action?.term !== CREATE &&
+    !words.some((word) => word.isWished && articleOf(word, words) === 'the') &&
+    mentions.some((place) => place.length === 1 && place[0] === action);
+  const thing = isOpenObject ? action : last;
   // In "a logo for the website" the wish is for something else.
   const isBesideThePoint =
     thing !== undefined &&
@@ -48,6 +58,13 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
       .slice(at + 1, at + 3)
       .some(({ text, clause }) => clause === place[0]?.clause && /^(?:is|are|was|were|needs)$/.test(text));
   };
+  const pairs = new Set(pairsIn(words).filter((pair) => profile.pairs.has(pair))).size;
+  const said = content.filter(({ term }) => term !== CREATE);
+  const own = new Set(said.filter((word) => tie(word) >= 0.5).map(({ term }) => term));
+  const isNameTheThing = mentions.some((place) => thing !== undefined && place.includes(thing));
+  const other = isNameTheThing ? undefined : thing;
+  const isUnanswered = particular + general === 0;
+  const isThin = isUnanswered && profile.isBrief;
 
   return {
     any: 1,
@@ -55,16 +72,17 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
     wordyAndNameless: mentions.length === 0 ? Math.log1p(profile.examples.length) : 0,
     words: Math.log1p(weightOf(words)),
     otherWords: Math.log1p(weightOf(words.filter((word) => !mentions.flat().includes(word)))),
-    tellingWords: Math.log1p([...weights.values()].filter((weight) => weight >= 0.25).length),
-    pairs: Math.log1p(new Set(pairsIn(words).filter((pair) => profile.pairs.has(pair))).size),
+    pairs: Math.log1p(pairs),
     likeAnExample: Math.max(0, ...profile.examples.map((example) => likeness(words, example.words))),
-    explained: content.length > 0 ? 1 - content.filter(isStrange).length / content.length : 0,
     strangeWords: Math.log1p(content.filter(isStrange).length),
+    strangeValues: Number(isUnanswered && words.some((word) => isValue(word) && tie(word) === 0)),
+    loneWord: Number(isThin && !isOpenObject && own.size < 2 && pairs === 0 && said.some(isStrange)),
+    statement: Number(isThin && !reading.hasWish && mood === 'request' && words.some(({ text }) => STATING.test(text))),
     namelessWithFewWords: Number(mentions.length === 0 && content.filter((word) => tie(word) > 0).length < 3),
     named: Number(named.length > 0),
     namedByPhrase: Number(named.some((place) => place.length > 1)),
     namedLoosely: Number(mentions.length > 0),
-    nameIsTheThing: Number(mentions.some((place) => thing !== undefined && place.includes(thing))),
+    nameIsTheThing: Number(isNameTheThing),
     nameOnlyQualifies: Number(isBesideThePoint && mentions.length > 0),
     nameOfAnExistingThing: Number(mentions.length > 0 && profile.makes && mentions.every(isExisting)),
     thingIsAnothers: thing
@@ -73,9 +91,10 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
         : 0
       : 0,
     thingIsStrange: Number(thing !== undefined && isStrange(thing)),
+    thingExists: Number(other !== undefined && profile.makes && articleOf(other, words) === 'the'),
     nameOnlyDiscussed: Number(mentions.length > 0 && action === undefined && mentions.every(isSubject)),
     actionIsStrange: Number(action !== undefined && action.term !== CREATE && !isOwnAction),
-    createsAStrangeThing: Number(action?.term === CREATE && thing !== undefined && tie(thing) < 0.5),
+    createsAStrangeThing: Number(action?.term === CREATE && other !== undefined && tie(other) < 0.5),
     particularAnswers: Math.log1p(particular),
     generalAnswers: Math.log1p(general),
     notFor: Number(ruledOutIn(reading, profile).length > 0),
@@ -90,6 +109,7 @@ export function objectionTo(reading: Reading, profile: Profile): string | undefi
   if (mood === 'other') return 'the prompt does not ask for something to be done';
   if (isNotFor(reading, profile)) return 'the prompt asks for something that it is not for';
   if (!action || OPEN_ENDED.has(action.term) || profile.actions.has(action.term)) return undefined;
+  if (action.term === CHANGE && !profile.makes) return undefined;
   // Nobody knows what an unlisted verb means, but one that acts on "the" thing does not make one.
   const isOnExisting = profile.makes && words[words.indexOf(action) + 1]?.text === 'the';
   const isForeign = ACTION_WORDS.has(action.text) || isOnExisting;
