@@ -45,6 +45,12 @@ describe('ranking', () => {
     ['onbaord Mira', 'onboarding'],
     ['Open two storefronts', 'shop'],
     ['Create a shop called "New hire onboarding"', 'shop'],
+    ['Request a web shop', 'shop'],
+    ['ofboard Mira', null],
+    ['Cancel the onboarding', null],
+    ['Remind me to onboard Mira', null],
+    ['I need a shop of horrors for my nephew', null],
+    ['The storefront impressed the judges', null],
     ['off-board Mira', null],
     ['offboard Mira', null],
     ['Delete the shop', null],
@@ -58,6 +64,15 @@ describe('ranking', () => {
     ['', null],
   ])('%j -> %s', (prompt, id) => {
     expect(chosen(prompt)).toBe(id);
+  });
+
+  it.each([
+    ['increase', 'Increase the quota', 'quota'],
+    ['increase', 'Decrease the quota', undefined],
+    ['scale', 'Decrease the quota', 'quota'],
+  ])('with the keyword %j, %j -> %s', (keyword, prompt, id) => {
+    const capsule = capsuleOf(`{ id: quota, title: Quota, keywords: [${keyword}], steps: [] }`);
+    expect(new CapsuleRanker([capsule]).rank(prompt, [{ capsule, text: '' }]).chosen?.capsule.id).toBe(id);
   });
 
   it('never chooses a capsule that the requester is not offered', () => {

@@ -144,7 +144,9 @@ export const SYNONYMS = [
     'incident outage',
     'backup snapshot dump',
     'replica pod',
-    'scale resize downscale upscale downsize increase bump double halve decrease reduce shrink lower',
+    'scale resize downscale upscale downsize',
+    'increase bump double',
+    'decrease halve reduce shrink lower',
     'service microservice svc',
     'issue ticket problem flaw defect weakness',
     'assess assessment evaluate appraise checkup',
@@ -163,6 +165,9 @@ export const SYNONYMS = [
     'manager boss supervisor',
   ].map(words),
 ];
+
+/** A capsule with such a keyword has these too. They are opposites, and so no synonyms. */
+export const NARROWER = new Map([['scale', ['increase', 'decrease']]]);
 
 /** Common words that are no name of anything, beside the empty ones and the synonyms. */
 export const COMMON_WORDS = new Set(

@@ -13,6 +13,7 @@ const DOUBTS: [keyof Signs, string][] = [
   ['nameOnlyDiscussed', 'the prompt does not ask for something to be done'],
   ['statement', 'the prompt does not ask for something to be done'],
   ['loneWord', 'only one word of the prompt points to it'],
+  ['namelessWithFewWords', 'too little of the prompt points to it'],
 ];
 
 /** Likeliest first, by a conditional logit in which "none of them" scores 0 and takes the rest of the chance. */
@@ -33,9 +34,9 @@ export function chancesOf<Weighed extends { signs: Signs }>(
  */
 export function chanceNeededWith(signs: Signs, { isBrief }: Profile): number {
   if (signs.notFor && !signs.namedLoosely) return 1;
-  if (!isBrief && !signs.namedLoosely) return 0.85;
-  if (DOUBTS.some(([name]) => signs[name] > 0)) return isBrief ? 0.85 : 0.7;
-  return 0.5;
+  if (!isBrief && !signs.named) return 0.85;
+  if (DOUBTS.some(([name]) => signs[name] > 0)) return isBrief && !signs.particularAnswers ? 0.85 : 0.7;
+  return signs.strangeWords ? 0.6 : 0.5;
 }
 
 export function doubtOf(signs: Signs): string {

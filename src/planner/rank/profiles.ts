@@ -5,7 +5,7 @@ import { rarityOf } from '../language/english.js';
 import { CREATE } from '../language/intent.js';
 import { Speller } from '../language/slips.js';
 import { isCommon, isMeaningful } from '../language/terms.js';
-import { FILLERS, SYNONYMS } from '../language/vocabulary.js';
+import { FILLERS, NARROWER, SYNONYMS, VERBS } from '../language/vocabulary.js';
 import { articleOf, isValue, pairsIn, read, wordsIn, type Lexicon, type Reading, type Word } from './reading.js';
 
 /** How much one use of a word ties it to a capsule. Uses add up, towards 1. */
@@ -41,7 +41,7 @@ export class Profiles implements Lexicon {
   /** By word, then by capsule. */
   private readonly exact = new Map<string, Map<string, number>>();
   private readonly synonymous = new Map<string, Map<string, number>>();
-  private readonly vocabulary = new Set(SYNONYMS.flat());
+  private readonly vocabulary = new Set([...SYNONYMS.flat(), ...VERBS]);
   private readonly pairs: Set<string>;
   private readonly speller: Speller;
 
@@ -76,7 +76,8 @@ export class Profiles implements Lexicon {
   }
 
   private learn(capsule: Capsule): Profile {
-    const names = [capsule.title, ...capsule.keywords].map(wordsIn);
+    const implied = capsule.keywords.flatMap((keyword) => NARROWER.get(keyword.toLowerCase()) ?? []);
+    const names = [capsule.title, ...capsule.keywords, ...implied].map(wordsIn);
     const notFor = (capsule.not_for ?? []).map(wordsIn);
     const examples = capsule.examples.map((example) => read(example));
     const description = wordsIn(capsule.description);

@@ -43,7 +43,9 @@ const RULED_OUT =
 const COMPOUND = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+(?:[-_./][\p{L}\p{N}]+)+/gu;
 const BETWEEN_CLAUSES = /[,;:.!?]+(?:\s|$)|\n|\s[-–—]\s|[()[\]]/;
 /** Only a verb opens a wish before one of these, whether or not it is a known one. */
-const AFTER_A_VERB = new Set('a an the my our this that these those it them him her me us some all'.split(' '));
+const AFTER_A_VERB = new Set(
+  'a an the my our this that these those it them him her me us some all another two three four five six ten'.split(' '),
+);
 const AFTER_A_NOUN = new Set('is are was has needs'.split(' '));
 /** After one of these, a word is a noun, or the verb of a statement. */
 const NO_ORDER = new Set(

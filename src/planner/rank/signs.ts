@@ -16,6 +16,8 @@ export interface Match {
 
 /** Any job can be asked for with these: "write the release note". */
 const OPEN_ENDED = new Set(['create', 'write', 'book', 'deploy', 'remind', 'handle', 'plan'].map(termOf));
+/** These leave it to the noun to say what the job is: "place an order". */
+const LIGHT = new Set(termsOf('submit place file log request register process trigger initiate enable order'));
 const CHANGE = termOf('change');
 const STATING = /^(?:is|are|was|were)$|[^e]ed$/;
 const sum = (amounts: readonly number[]): number => amounts.reduce((total, amount) => total + amount, 0);
@@ -62,7 +64,8 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
   const said = content.filter(({ term }) => term !== CREATE);
   const own = new Set(said.filter((word) => tie(word) >= 0.5).map(({ term }) => term));
   const isNameTheThing = mentions.some((place) => thing !== undefined && place.includes(thing));
-  const other = isNameTheThing ? undefined : thing;
+  const isLight = LIGHT.has(action?.term ?? '') && mentions.flat().some(({ isWished }) => isWished);
+  const otherThing = isNameTheThing ? undefined : thing;
   const isUnanswered = particular + general === 0;
   const isThin = isUnanswered && profile.isBrief;
 
@@ -91,10 +94,10 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
         : 0
       : 0,
     thingIsStrange: Number(thing !== undefined && isStrange(thing)),
-    thingExists: Number(other !== undefined && profile.makes && articleOf(other, words) === 'the'),
+    thingExists: Number(otherThing !== undefined && profile.makes && articleOf(otherThing, words) === 'the'),
     nameOnlyDiscussed: Number(mentions.length > 0 && action === undefined && mentions.every(isSubject)),
-    actionIsStrange: Number(action !== undefined && action.term !== CREATE && !isOwnAction),
-    createsAStrangeThing: Number(action?.term === CREATE && other !== undefined && tie(other) < 0.5),
+    actionIsStrange: Number(action !== undefined && action.term !== CREATE && !isOwnAction && !isLight),
+    createsAStrangeThing: Number(action?.term === CREATE && otherThing !== undefined && tie(otherThing) < 0.5),
     particularAnswers: Math.log1p(particular),
     generalAnswers: Math.log1p(general),
     notFor: Number(ruledOutIn(reading, profile).length > 0),
@@ -111,7 +114,7 @@ export function objectionTo(reading: Reading, profile: Profile): string | undefi
   if (!action || OPEN_ENDED.has(action.term) || profile.actions.has(action.term)) return undefined;
   if (action.term === CHANGE && !profile.makes) return undefined;
   // Nobody knows what an unlisted verb means, but one that acts on "the" thing does not make one.
-  const isOnExisting = profile.makes && words[words.indexOf(action) + 1]?.text === 'the';
+  const isOnExisting = profile.makes && !LIGHT.has(action.term) && words[words.indexOf(action) + 1]?.text === 'the';
   const isForeign = ACTION_WORDS.has(action.text) || isOnExisting;
   return isForeign ? 'does not do what the prompt opens with' : undefined;
 }
