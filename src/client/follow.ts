@@ -31,7 +31,7 @@ export async function* followStream(
       try {
         const stream = await open(lastId, ended);
         [hasOpened, brokenAt] = [true, undefined];
-        for await (const batch of batchesOf(stream)) {
+        for await (const batch of batchesOf(stream, ended)) {
           const problem = batch.find(({ event }) => event === 'problem');
           const messages = batch.filter((message) => message !== problem);
           lastId = messages.findLast(({ id }) => id)?.id ?? lastId;
@@ -51,12 +51,25 @@ export async function* followStream(
   }
 }
 
-async function* batchesOf(stream: ReadableStream<Uint8Array>): AsyncGenerator<EventSourceMessage[]> {
+/** `fetch` stops listening to a signal once its `Request` has been collected, so the stream itself is cancelled. */
+async function* batchesOf(
+  stream: ReadableStream<Uint8Array>,
+  ended: AbortSignal,
+): AsyncGenerator<EventSourceMessage[]> {
   const arrived: EventSourceMessage[] = [];
   const parser = createParser({ onEvent: (message) => arrived.push(message) });
   const [reader, decoder] = [stream.getReader(), new TextDecoder()];
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    parser.feed(decoder.decode(read.value, { stream: true }));
-    yield arrived.splice(0);
+  const cancel = (): void => void reader.cancel().catch(() => undefined);
+  ended.addEventListener('abort', cancel);
+  try {
+    while (!ended.aborted) {
+      const read = await reader.read();
+      if (read.done) return;
+      parser.feed(decoder.decode(read.value, { stream: true }));
+      yield arrived.splice(0);
+    }
+  } finally {
+    ended.removeEventListener('abort', cancel);
+    cancel();
   }
 }

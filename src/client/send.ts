@@ -9,7 +9,10 @@ const LONGEST_PAUSE_MS = 60_000;
 export async function send(request: Request): Promise<Response> {
   const isSafe = request.method === 'GET' || request.headers.has('idempotency-key');
   for (let tries = 1; ; tries++) {
-    const reply = await fetch(request.clone()).catch((cause: unknown) => unreachable(request, cause));
+    // Nothing holds the clone, and once it has been collected it passes on no abort.
+    const reply = await fetch(request.clone(), { signal: request.signal }).catch((cause: unknown) =>
+      unreachable(request, cause),
+    );
     if (reply instanceof Response && reply.ok) return reply;
     request.signal.throwIfAborted();
     const status = reply instanceof Response ? reply.status : 503;

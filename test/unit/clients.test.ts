@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { afterEach, expect, it, jest } from '@jest/globals';
+import { afterEach, describe, expect, it, jest } from '@jest/globals';
 import { isBlocked, nextSteps } from '../../src/cli/remote/describe.js';
 import { oneLine } from '../../src/cli/remote/text.js';
 import { followStream } from '../../src/client/follow.js';
@@ -63,4 +63,30 @@ it('does not sit out a pause of hours', async () => {
   api.script('/v1/projects/P', [503, { 'retry-after': '7200' }]);
   const asked = new Launchgate({ url: api.url, key: 'k' }).plan('P').finally(api.stop);
   await expect(asked).rejects.toBeInstanceOf(Unreachable);
+});
+
+describe('a stream whose request no longer hears its signal', () => {
+  const endless = () => {
+    const seen = { isCancelled: false };
+    const start = (controller) => controller.enqueue(Buffer.from('data: first\n\n'));
+    const open = async () => new ReadableStream({ start, cancel: () => void (seen.isCancelled = true) });
+    return { seen, open };
+  };
+
+  it('is closed when its reader leaves', async () => {
+    const { seen, open } = endless();
+    const messages = followStream(open, {});
+    await messages.next();
+    await messages.return(undefined);
+    expect(seen.isCancelled).toBe(true);
+  });
+
+  it('is closed when the signal aborts during a wait', async () => {
+    const [{ seen, open }, stop] = [endless(), new AbortController()];
+    const messages = followStream(open, { signal: stop.signal });
+    await messages.next();
+    const waiting = messages.next();
+    setImmediate(() => stop.abort());
+    expect([(await waiting).done, seen.isCancelled]).toEqual([true, true]);
+  });
 });
