@@ -51,7 +51,8 @@ export class FairPool extends pg.Pool {
     // A long line that moves is no outage, and a request that was turned away would stop half way.
     const isStuck = (): boolean => performance.now() - this.releasedAt >= (patienceMs ?? 0);
     // In pg's own words, which count as the database being away.
-    if (!(await this.share.take(tenant, patienceMs, isStuck))) throw new Error('timeout exceeded when trying to connect');
+    if (!(await this.share.take(tenant, patienceMs, isStuck)))
+      throw new Error('timeout exceeded when trying to connect');
     try {
       const client = await super.connect();
       this.holders.set(client, tenant);

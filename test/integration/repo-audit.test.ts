@@ -117,7 +117,10 @@ describe('an audit in a conversation', () => {
   });
 
   it("never puts the session's repository in the place of one that is named", async () => {
-    expect((await say('please audit billing')).plan.answers.repo_path).toEqual({ value: 'billing', source: 'prompt' });
+    expect((await say('please audit storefront')).plan.answers.repo_path).toEqual({
+      value: 'storefront',
+      source: 'prompt',
+    });
     await say('cancel');
     const asked = await say('Audit the repositories ./a and ./b');
     expect(asked.question.question_id).toBe('repo_path');

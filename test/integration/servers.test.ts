@@ -381,6 +381,7 @@ describe('the commands', () => {
     const DATABASE_URL = Object.assign(new URL(system.info.database_url), { pathname: '/absent' }).href;
     const { code, stdout } = await cli(['doctor', ...config('broken.json', { mcpservers: {} })], {
       DATABASE_URL,
+      TEMPORAL_ADDRESS: system.info.temporal_address,
       TEMPORAL_NAMESPACE: 'absent',
     });
     expect([code, stdout]).toEqual([
