@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setFlagsFromString } from 'node:v8';
 import {
   NativeConnection,
   Runtime,
@@ -33,6 +34,8 @@ export async function startWorker(
   teardown: Teardown,
   queues: readonly string[] = [settings.temporal.taskQueue],
 ): Promise<void> {
+  // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   for (const server of builtIn) teardown.add({ stop: async () => server.stop?.() });
   await Promise.all(builtIn.map(async (server) => server.start?.()));
 
