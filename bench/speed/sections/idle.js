@@ -8,9 +8,9 @@ import { onWorkbench } from '../workbench.js';
 
 const WAITING = { plans: 10_000, runs: 1000 };
 const MOST_PERCENT = 2;
-/** For the timers that Temporal set during the runs' starts, and the collection of the garbage that they left. */
-const SETTLE_MS = 30_000;
-const WINDOW_MS = 45_000;
+/** Past what the loading leaves to do once: Temporal's timers, a vacuum, and V8's shrinking of the heaps after 100 s. */
+const SETTLE_MS = 130_000;
+const WINDOW_MS = 60_000;
 
 const CAPSULES = { confirm: { steps: [{ id: 'check', confirm: { prompt: 'Go on?' } }, ...inARow(1, QUICK).steps] } };
 
