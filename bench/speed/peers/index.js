@@ -6,6 +6,13 @@ import { promisify } from 'node:util';
 import { Client, Connection } from '@temporalio/client';
 import { freePort } from '../../../dist/src/platform/host/ports.js';
 
+export const PEER_LABELS = {
+  activities: 'Temporal, empty activities',
+  localActivities: 'Temporal, empty local activities',
+  dbos: 'DBOS',
+  noEngine: 'no engine: the call between two commits',
+};
+
 const TASK_QUEUE = 'bare';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { figure, median, printTable, range } from '../figures.js';
 import { interleave, RATIO_HEAD, ratioRow } from '../interleave.js';
-import { withPeers } from '../peers/index.js';
+import { PEER_LABELS, withPeers } from '../peers/index.js';
 import { inARow, QUICK } from '../shapes.js';
 import { onWorkbench } from '../workbench.js';
 
@@ -10,10 +10,7 @@ const AT_ONCE = 20;
 const RUNS_A_ROUND = 100;
 const LABELS = {
   quick: 'Launchgate, analyze to `completed`',
-  activities: 'Temporal, empty activities',
-  localActivities: 'Temporal, empty local activities',
-  dbos: 'DBOS',
-  noEngine: 'no engine: the call between two commits',
+  ...PEER_LABELS,
 };
 
 /** Short runs, of which a new one begins whenever one ends. */

@@ -1,6 +1,6 @@
 import { figure, median, printTable, range } from '../figures.js';
 import { interleave, RATIO_HEAD, ratioRow } from '../interleave.js';
-import { withPeers } from '../peers/index.js';
+import { PEER_LABELS, withPeers } from '../peers/index.js';
 import { inARow, QUICK } from '../shapes.js';
 import { onWorkbench } from '../workbench.js';
 
@@ -8,10 +8,7 @@ const STEPS = 40;
 const LABELS = {
   quick: 'Launchgate, quick steps',
   ordinary: 'Launchgate, ordinary steps',
-  activities: 'Temporal, empty activities',
-  localActivities: 'Temporal, empty local activities',
-  dbos: 'DBOS',
-  noEngine: 'no engine: the call between two commits',
+  ...PEER_LABELS,
 };
 
 /** One run at a time, from its approval or start to its end. */
