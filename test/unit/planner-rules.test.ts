@@ -66,6 +66,15 @@ describe('ranking', () => {
     expect(chosen(prompt)).toBe(id);
   });
 
+  it('takes a capsule of one keyword for a request to write that thing', () => {
+    const capsule = capsuleOf('{ id: note, keywords: [release note], steps: [] }');
+    const chosenFor = (prompt) => new CapsuleRanker([capsule]).rank(prompt, [{ capsule, text: '' }]).chosen?.capsule.id;
+    expect(['Write the release note', 'Write a poem about the release note'].map(chosenFor)).toEqual([
+      'note',
+      undefined,
+    ]);
+  });
+
   it.each([
     ['increase', 'Increase the quota', 'quota'],
     ['increase', 'Decrease the quota', undefined],

@@ -19,6 +19,7 @@ const OPEN_ENDED = new Set(['create', 'write', 'book', 'deploy', 'remind', 'hand
 /** These leave it to the noun to say what the job is: "place an order". */
 const LIGHT = new Set(termsOf('submit place file log request register process trigger initiate enable order'));
 const CHANGE = termOf('change');
+const WRITE = termOf('write');
 const STATING = /^(?:is|are|was|were)$|[^e]ed$/;
 const sum = (amounts: readonly number[]): number => amounts.reduce((total, amount) => total + amount, 0);
 
@@ -64,7 +65,9 @@ export function signsOf(reading: Reading, { profile, weights }: Match, profiles:
   const said = content.filter(({ term }) => term !== CREATE);
   const own = new Set(said.filter((word) => tie(word) >= 0.5).map(({ term }) => term));
   const isNameTheThing = mentions.some((place) => thing !== undefined && place.includes(thing));
-  const isLight = LIGHT.has(action?.term ?? '') && mentions.flat().some(({ isWished }) => isWished);
+  const isLight =
+    (LIGHT.has(action?.term ?? '') && mentions.flat().some(({ isWished }) => isWished)) ||
+    (action?.term === WRITE && isNameTheThing);
   const otherThing = isNameTheThing ? undefined : thing;
   const isUnanswered = particular + general === 0;
   const isThin = isUnanswered && profile.isBrief;
