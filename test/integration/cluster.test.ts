@@ -136,7 +136,7 @@ describe('connections', () => {
   it.concurrent('that are refused are explained by doctor', async () => {
     const { ca } = makeCertificates(cluster.path('strangers'));
     const temporal = async (changes) => said(await examineTemporal({ ...cluster.env, ...changes }, []));
-    expect(await temporal({})).toMatch(/Temporal answers[^]*has 2 workers/);
+    expect(await temporal({})).toMatch(/Temporal answers[^]*"launchgate" has a worker/);
     expect(await temporal({ TEMPORAL_API_KEY: 'revoked' })).toMatch(/UNAUTHENTICATED.*TEMPORAL_API_KEY/);
     expect(await temporal({ TEMPORAL_TLS_SERVER_CA_CERT_PATH: ca })).toMatch(/certificate.*TEMPORAL_TLS/s);
     expect(await temporal({ TEMPORAL_TLS_SERVER_NAME: 'another.test' })).toMatch(/another\.test.*TEMPORAL_TLS/s);

@@ -345,7 +345,7 @@ describe('the commands', () => {
     ]);
     expect([code, stdout]).toEqual([
       0,
-      expect.stringMatching(/ok +database[^]*has 1 worker[^]*left: 7 tools[^]*0 failures/),
+      expect.stringMatching(/ok +database[^]*has a worker[^]*left: 7 tools[^]*0 failures/),
     ]);
   });
 

@@ -1,7 +1,6 @@
 import { pino } from 'pino';
 import type { DataSource } from 'typeorm';
 import { messageOf } from '../../domain/refusal.js';
-import { counted } from '../../domain/wording.js';
 import { assertMigrated, openDatabase } from '../../platform/database.js';
 import { secretKeysOf, temporalSettingsOf } from '../../platform/settings.js';
 import { Temporal } from '../../platform/temporal.js';
@@ -79,10 +78,11 @@ async function examineQueue(temporal: Temporal, name: string, hostQueue?: string
   const { pollers } = await temporal.briefly(({ workflowService }) =>
     workflowService.describeTaskQueue({ namespace, taskQueue: { name }, taskQueueType: ACTIVITY_QUEUE }),
   );
-  const { length } = pollers.filter(
+  // Temporal lists the pollers of only one of a queue's partitions, so their number would be too low at times.
+  const isServed = pollers.some(
     ({ lastAccessTime }) => Date.now() / 1000 - Number(lastAccessTime?.seconds ?? 0) < POLLED_WITHIN_S,
   );
-  if (length > 0) return ok(`the task queue "${name}" has ${counted(length, 'worker')}`);
+  if (isServed) return ok(`the task queue "${name}" has a worker`);
   if (name === hostQueue) {
     const message = `no worker serves a data folder, so the steps of built-in servers that keep state in one wait`;
     return warning(message, 'Run `launchgate worker` with no --task-queue, or give those servers a "task_queue".');
