@@ -1,4 +1,4 @@
-import { onlyQuickStep, type DueStep } from '../src/domain/run/messages.js';
+import type { DueStep } from '../src/domain/run/messages.js';
 
 /** The steps that a workflow knows to be due, and those that it has dispatched. It can always be rebuilt from the rows. */
 export class Agenda {
@@ -33,9 +33,8 @@ export class Agenda {
 
   /** Whether all that there is to do is one quick step, which is due. */
   isForQuickLane(now: number): boolean {
-    return (
-      this.size === 1 && this.nextAt() <= now && !!onlyQuickStep([...this.waiting.values()].map(({ step }) => step))
-    );
+    const [only] = this.waiting.values();
+    return this.size === 1 && only?.step.is_quick === true && only.at <= now;
   }
 
   /** When the next waiting step is due; Infinity if none waits. */

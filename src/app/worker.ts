@@ -1,9 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { setFlagsFromString } from 'node:v8';
 import {
   NativeConnection,
   Runtime,
-  Worker,
   type Logger as TemporalLogger,
   type LogLevel,
   type LogMetadata,
@@ -21,9 +19,9 @@ import { within } from '../platform/timers.js';
 import { QuickLane } from '../runs/quick-lane.js';
 import { Surveyor } from '../runs/surveyor.js';
 import type { Core } from './core.js';
+import { Pollers } from './pollers.js';
 import type { Teardown } from './teardown.js';
 import { WORKER_TUNING } from './worker-tuning.js';
-import { WORKFLOW_BUNDLE } from './workflow-bundle.js';
 
 /** Once the calls are recorded, Temporal's hearing of it is only a courtesy. */
 const FAREWELL_MS = 5000;
@@ -41,7 +39,7 @@ export async function startWorker(
 
   teardown.add(registry.serve(queues, log));
 
-  const { address, access, namespace, taskQueue: workflowQueue } = settings.temporal;
+  const { address, access } = settings.temporal;
   Runtime.install({
     logger: forward(log),
     shutdownSignals: [],
@@ -56,51 +54,19 @@ export async function startWorker(
   );
   const steps = new StepRunner(plans, new StepBook(plans, config, log), new ToolCaller(registry), places, log);
   const surveyor = new Surveyor(plans, config);
-  let opening: Promise<string | undefined> | undefined;
-  const openQueue = (): Promise<string | undefined> =>
-    (opening = poll(`${workflowQueue}-worker-${randomUUID()}`).catch(
-      (error: unknown) => void log.warn({ err: error }, "the worker's own task queue could not be opened"),
-    ));
-  const activities = {
-    ...createActivities(steps, surveyor, new QuickLane(steps, surveyor, openQueue)),
-    ...createLookupActivities(relay, new ToolCaller(registry)),
-    ...createScheduleActivities(plans.database),
-  };
-  const polling = new Map<Worker, Promise<void>>();
-  const poll = async (taskQueue: string): Promise<string> => {
-    const workflowBundle = taskQueue === workflowQueue ? { codePath: WORKFLOW_BUNDLE } : undefined;
-    const worker = await Worker.create({
-      ...WORKER_TUNING,
-      connection,
-      namespace,
-      taskQueue,
-      workflowBundle,
-      activities,
-    });
-    polling.set(
-      worker,
-      worker.run().catch((error: unknown) => {
-        log.fatal({ err: error }, 'the worker has failed');
-        process.exitCode = 1;
-        process.kill(process.pid, 'SIGTERM');
-      }),
-    );
-    return taskQueue;
-  };
+  const pollers = new Pollers(connection, settings.temporal, log);
   teardown.add({
     stop: async () => {
       log.info('worker stopping; its calls in flight are finished first');
-      const recorded = steps.stop();
-      await opening;
-      for (const worker of polling.keys()) if (worker.getState() === 'RUNNING') worker.shutdown();
-      await recorded;
-      await within(
-        FAREWELL_MS,
-        Promise.all(polling.values()).then(() => connection.close()),
-      );
+      await Promise.all([steps.stop(), pollers.shutDown()]);
+      await within(FAREWELL_MS, pollers.close());
     },
   });
-  await Promise.all([...new Set(queues)].map(poll));
+  await pollers.start(queues, {
+    ...createActivities(steps, surveyor, new QuickLane(steps, surveyor, () => pollers.ownQueue())),
+    ...createLookupActivities(relay, new ToolCaller(registry)),
+    ...createScheduleActivities(plans.database),
+  });
   log.info({ task_queues: queues }, 'worker ready');
 }
 

@@ -1,5 +1,5 @@
 import type { StepRunner } from '../calls/step-runner.js';
-import { onlyQuickStep, type Report, type RunKey, type Survey } from '../domain/run/messages.js';
+import type { DueStep, Report, RunKey, Survey } from '../domain/run/messages.js';
 import { within } from '../platform/timers.js';
 import type { Surveyor } from './surveyor.js';
 
@@ -13,13 +13,11 @@ const HAND_OVER_MS = 3000;
  * and recorded by itself, so the whole may be run twice.
  */
 export class QuickLane {
-  private own?: Promise<string | undefined>;
-
-  /** `openQueue` gives a new task queue that only this process serves, or nothing if it could not be opened. */
+  /** `ownQueue` gives a task queue that only this process serves, or nothing if it could not be opened. */
   constructor(
     private readonly steps: Pick<StepRunner, 'run' | 'isStopping'>,
     private readonly surveyor: Pick<Surveyor, 'survey'>,
-    private readonly openQueue: () => Promise<string | undefined>,
+    private readonly ownQueue: () => Promise<string | undefined>,
   ) {}
 
   /** Only for a workflow that has nothing in flight. */
@@ -33,20 +31,17 @@ export class QuickLane {
 
       const turn = this.steps.run({ plan_id: run.plan_id, run: run.run, id: step.id }, workflowId);
       const inTime = await within(HAND_OVER_MS - elapsedMs(), turn);
-      const held_by = inTime ? undefined : await this.ownQueue();
+      const held_by = inTime || this.steps.isStopping ? undefined : await this.ownQueue();
       if (held_by) return { ...survey, due: [{ ...step, held_by }] };
       const report = await turn;
       survey = saysAll(report) ? { ...survey, ...report } : await this.surveyor.survey(run, workflowId, 0);
     }
   }
+}
 
-  /** One that could not be opened is tried again for the next slow step. */
-  private async ownQueue(): Promise<string | undefined> {
-    if (this.steps.isStopping) return undefined;
-    const queue = await (this.own ??= this.openQueue());
-    if (!queue) this.own = undefined;
-    return queue;
-  }
+/** The lane holds up all else of its run, so it takes a step only when there is no other. */
+function onlyQuickStep([step, other]: readonly DueStep[]): DueStep | undefined {
+  return step?.is_quick && !other ? step : undefined;
 }
 
 /** A run with nothing due waits for a person, and only a survey says until when. */

@@ -61,16 +61,16 @@ describe('the quick lane', () => {
     expect((await drive({ after: next, stepMs: 3001, stopsAfter: 1 })).left.due).toEqual([quick('2')]);
   });
 
-  it('opens its task queue once, and tries again if that has failed', async () => {
-    const queues = [undefined, 'own', 'another'];
+  it('keeps such a step where its task queue could not be opened, and asks again for the next', async () => {
+    const queues = [undefined, 'own'];
     const steps = { run: () => pause(3001).then(() => next(1)), isStopping: false };
     const lane = new QuickLane(steps, { survey: async () => report([quick('1')]) }, async () => queues.shift());
     const holders = [];
-    for (let lanes = 0; lanes < 3; lanes++) {
+    for (let lanes = 0; lanes < 2; lanes++) {
       const driving = lane.drive(RUN, 'workflow');
       await jest.runAllTimersAsync();
       holders.push((await driving).due[0].held_by);
     }
-    expect(holders).toEqual([undefined, 'own', 'own']);
+    expect(holders).toEqual([undefined, 'own']);
   });
 });

@@ -24,11 +24,6 @@ export interface DueStep {
 /** The longest `timeout` of a step that may take the quick lane. */
 export const QUICK_TIMEOUT_MS = 5000;
 
-/** The quick lane holds up all else of its run, so it takes a step only when there is no other. */
-export function onlyQuickStep([step, other]: Iterable<DueStep>): DueStep | undefined {
-  return step?.is_quick && !other ? step : undefined;
-}
-
 /** What an activity found or left behind. */
 export interface Report {
   /** Steps that a worker has something to do for. */
