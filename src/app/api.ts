@@ -57,7 +57,7 @@ export async function startApi(
     chooser,
     registry,
     lookups,
-    recall: new Recall(database, plans.transactions, memories),
+    recall: new Recall(plans, memories),
     config,
     log,
     model,

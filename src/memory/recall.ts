@@ -1,12 +1,11 @@
-import type { DataSource } from 'typeorm';
 import { INLINE, type Capsule } from '../domain/capsule/schema.js';
 import { allQuestions } from '../domain/capsule/structure.js';
 import type { Json, JsonObject } from '../domain/json.js';
 import { clipped, visible } from '../domain/wording.js';
 import type { Consultation } from '../model/model.js';
 import { outputOf } from '../plans/outputs.js';
+import type { Plans } from '../plans/plans.js';
 import type { PlanRow } from '../plans/tables/index.js';
-import type { Transactions } from '../platform/transactions.js';
 import { answerKey, type Failure } from './learner.js';
 import { everyoneIn, type Memories, type Reader } from './memories.js';
 import type { MemoryRow } from './memory.rows.js';
@@ -20,8 +19,7 @@ const MOST_FOR_A_MODEL = 5;
 /** What the past has to say about a plan that is being drafted. */
 export class Recall {
   constructor(
-    private readonly database: DataSource,
-    private readonly transactions: Transactions,
+    private readonly plans: Pick<Plans, 'database' | 'transactions'>,
     private readonly memories: Memories,
   ) {}
 
@@ -44,7 +42,7 @@ export class Recall {
   /** For each id, the newest earlier plan that has it: as an output, or else as something that the person said. */
   private async inSession(plan: Asking, ids: string[], readers: string[] | null): Promise<Recalled[]> {
     if (ids.length === 0 || plan.session_id === null) return [];
-    return this.database.query<Recalled[]>(
+    return this.plans.database.query<Recalled[]>(
       `SELECT wanted AS question_id, value FROM unnest($5::text[]) wanted, LATERAL (
          SELECT found.value FROM project_plans plan, LATERAL (
            SELECT 1 AS place, ${outputOf('wanted')} AS value
@@ -82,7 +80,7 @@ export class Recall {
     const query = `SELECT kind, subject, text, data, created_at FROM memories
       WHERE id = ANY (ARRAY(SELECT id FROM unnest($3::text[]) wanted, LATERAL ((${lastOutcome}) UNION ALL ${lessons}) entry))
       ORDER BY kind DESC, created_at DESC`;
-    const entries = await this.transactions.loosely((sql) =>
+    const entries = await this.plans.transactions.loosely((sql) =>
       sql.query<MemoryRow[]>(query, [plan.tenant, plan.requester, topics, capsule.access?.read ?? null]),
     );
     return entries.flatMap(({ kind, subject, text, data, created_at }) => {
