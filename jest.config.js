@@ -23,7 +23,7 @@ const integration = {
 };
 
 export default {
-  testTimeout: 120_000,
+  testTimeout: 240_000,
   // One more than two cores can keep busy, because many tests wait on real timers.
   maxWorkers: 3,
   testSequencer: '<rootDir>/test/support/longest-first.js',

@@ -59,7 +59,8 @@ export class Api {
   /** The plan once `holds` is true of it. */
   when(plan, holds, seconds?) {
     let last;
-    const what = () => `${holds} of a plan that is ${last.status}: ${JSON.stringify(last.steps).slice(0, 2000)}`;
+    const unfinished = () => last.steps.filter(({ status }) => !['completed', 'skipped', 'pending'].includes(status));
+    const what = () => `${holds} of a plan that is ${last.status}: ${JSON.stringify(unfinished()).slice(0, 4000)}`;
     return until(what, async () => holds((last = await this.read(plan))) && last, seconds);
   }
 
