@@ -150,7 +150,7 @@ export class StepBook {
   /** Puts off the step, and the run's other steps of the same server, which would only find the same. */
   delay(seen: TaskRow, waitsFor: Delay, waitMs: number): Promise<Entry> {
     return this.write(seen, async ({ sql, plan }, ledger, task) => {
-      if (!isUnmoved(task, seen)) return;
+      if (!isUnmoved(task, seen) || task.state === 'blocked') return;
       await ledger.move(task, { state: task.state, tries: task.tries, waitMs, waitsFor });
       if (task.state !== 'ready') return;
       await write(

@@ -6,7 +6,7 @@ const NAMES = {
   approval: 'given refused',
   run: 'approved started paused resumed stopping rolling_back interrupted restarted finished',
   module: 'changed',
-  step: `blocked started completed failed retrying reconciling reconcile_started unknown late_answer skipped cancelled
+  step: `started completed failed retrying reconciling reconcile_started unknown late_answer skipped cancelled
     resolution_proposed resolved undone waiting responded question_withdrawn polled delayed`,
   lookup: 'started completed failed',
   model: 'called',

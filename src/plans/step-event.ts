@@ -1,10 +1,8 @@
 import type { Move } from '../domain/run/one-step.js';
-import type { StepState } from '../domain/run/states.js';
 import type { EventData, PlanChange } from './plan-change.js';
 import type { TaskRow } from './tables/index.js';
 
-const EVENT_OF: Record<StepState, string> = {
-  blocked: 'step.blocked',
+const EVENT_OF: Record<Move['state'], string> = {
   ready: 'step.retrying',
   running: 'step.started',
   asking: 'step.waiting',

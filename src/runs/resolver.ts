@@ -5,8 +5,8 @@ import { JsonValue } from '../domain/json-shapes.js';
 import { hasRole, type Principal } from '../domain/principal.js';
 import { Refusal } from '../domain/refusal.js';
 import { sealFields } from '../domain/run/mask.js';
-import { NO_TRIES } from '../domain/run/one-step.js';
-import { HELD, QUESTIONING, STEP_STATUS, type StepState } from '../domain/run/states.js';
+import { NO_TRIES, type Move } from '../domain/run/one-step.js';
+import { HELD, QUESTIONING, STEP_STATUS } from '../domain/run/states.js';
 import { decisionsAbout, makesNoFurtherCall, Resolution } from '../plans/allowed.js';
 import type { Plans } from '../plans/plans.js';
 import { readTask } from '../plans/results.js';
@@ -30,7 +30,7 @@ export const ResolveRequest = closed({
 });
 export type ResolveRequest = z.infer<typeof ResolveRequest>;
 
-const STATE_AFTER: Record<Exclude<ResolveRequest['action'], 'continue'>, StepState> = {
+const STATE_AFTER: Record<Exclude<ResolveRequest['action'], 'continue'>, Move['state']> = {
   retry: 'ready',
   skip: 'skipped',
   mark_done: 'completed',

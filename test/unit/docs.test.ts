@@ -77,8 +77,7 @@ describe('the API page lists', () => {
     const listed = rowsOn('docs/api.md').flatMap(([types]) =>
       found(types, /(\.\w+)/g).map((name) => types.split('.')[0] + name),
     );
-    // No step moves to `blocked`, so that type is never recorded.
-    expectAll(EVENT_TYPES, (type) => listed.includes(type) || type === 'step.blocked');
+    expectAll(EVENT_TYPES, (type) => listed.includes(type));
   });
 
   it('every route', () => {

@@ -70,7 +70,8 @@ export interface Circumstances {
 }
 
 export interface Move {
-  state: StepState;
+  /** A step only begins as `blocked`. */
+  state: Exclude<StepState, 'blocked'>;
   tries: Tries;
   error?: StepError;
   waitMs?: number;
