@@ -4,6 +4,7 @@ import { open, realpath, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { BASIC_VARIABLES, inherited } from '../src/platform/host/child-environment.js';
 import { errorCode, unlessMissing } from '../src/platform/host/files.js';
 import { identify } from '../src/platform/host/processes.js';
 import { stopTree } from '../src/platform/host/stop-server.js';
@@ -42,7 +43,6 @@ export interface Ending {
   summary: string;
 }
 
-const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'LC_ALL', 'TZ', 'TMPDIR'];
 const MOST_OUTPUT = 256 * 2 ** 20;
 const LOOK_EVERY_MS = 100;
 const GRACE_MS = 2000;
@@ -52,7 +52,7 @@ export async function runOperatorCommand({ command, args, timeout_s }: OperatorC
   const values = new Map(Object.entries(run.values ?? {}));
   const filled = args.map((arg) => arg.replace(/\{(\w+)\}/g, (whole, name: string) => values.get(name) ?? whole));
   const program = command.includes('/') ? resolve(run.configFolder, command) : command;
-  const env = { ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])), ...run.env };
+  const env = { ...inherited(BASIC_VARIABLES), ...run.env };
   const log = await open(run.log, 'ax+', 0o600);
   const output = run.outputFile ? await open(run.outputFile, 'w', 0o600) : log;
   let [read, partial] = [0, ''];

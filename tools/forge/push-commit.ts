@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { inherited } from '../../src/platform/host/child-environment.js';
 import { gitCommand, gitOf } from '../git/run-git.js';
 import type { ForgeSettings } from './settings.js';
 
@@ -19,6 +20,7 @@ export async function pushCommit(
       args: [...command.args, '-c', 'http.followRedirects=false', '--config-env=http.extraHeader=FORGE_HEADER'],
       env: {
         ...command.env,
+        ...inherited(['GIT_SSL_CAINFO', 'GIT_SSL_CAPATH']),
         GIT_TERMINAL_PROMPT: '0',
         FORGE_HEADER: `Authorization: Basic ${Buffer.from(`x-access-token:${token}`).toString('base64')}`,
       },

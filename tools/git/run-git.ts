@@ -18,9 +18,7 @@ const SETTINGS = [
 /** git, tied to one folder and deaf to the configuration, hooks and GIT_ variables of whoever runs Launchgate. */
 export async function gitCommand(folder: string): Promise<Command> {
   const program = await need(gitRequirement);
-  const inherited = Object.keys(process.env).filter((name) => name.startsWith('GIT_'));
   const env: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
     // Named outright, so that git never climbs to a repository around the data folder.
     GIT_DIR: join(folder, '.git'),
     GIT_WORK_TREE: folder,

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { childEnvironment } from '../../src/platform/host/child-environment.js';
 import { lastLines } from '../../src/platform/host/run-program.js';
 import type { Repository } from './open-repository.js';
 
@@ -13,7 +14,7 @@ export async function* streamGit(
   args: string[],
   { input, signal }: StreamOptions = {},
 ): AsyncGenerator<Buffer> {
-  const env = { ...process.env, ...command.env };
+  const env = childEnvironment(command.env);
   const child = spawn(command.program, [...command.args, ...args], { cwd: command.cwd, env, signal });
   let errors = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (errors = (errors + text).slice(-2000)));

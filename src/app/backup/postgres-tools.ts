@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import pg from 'pg';
+import { inherited } from '../../platform/host/child-environment.js';
 import { findPrograms } from '../../platform/host/find-program.js';
 import type { Requirement } from '../../platform/host/requirement.js';
 import { locate } from '../../platform/host/requirement.js';
@@ -30,7 +31,8 @@ export function postgresTools(version: number): Requirement<PostgresTools> {
         debian && join(debian, own),
       ];
       for (const pg_dump of await findPrograms('pg_dump', { folders })) {
-        const env = debian && pg_dump.startsWith(debian) ? await unpackedLibraries(debian) : { ...server?.env };
+        const libraries = debian && pg_dump.startsWith(debian) ? await unpackedLibraries(debian) : server?.env;
+        const env = { ...inherited(['PG*', 'KRB5*']), ...libraries };
         const banner = await runProgram(pg_dump, ['--version'], { env }).catch(() => '');
         if (Number(/\(PostgreSQL\) (\d+)/.exec(banner)?.[1]) === version)
           return { pg_dump, pg_restore: join(dirname(pg_dump), 'pg_restore'), env };

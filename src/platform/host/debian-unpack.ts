@@ -1,7 +1,13 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
+import { inherited } from './child-environment.js';
 import { unlessMissing } from './files.js';
 import { runProgram } from './run-program.js';
+
+export const APT_VARIABLES = ['APT_CONFIG'];
+
+const aptGet = (args: string[], cwd?: string): Promise<string> =>
+  runProgram('apt-get', args, { cwd, env: { ...inherited(APT_VARIABLES), LC_ALL: 'C' } });
 
 /** Unpacks Debian packages below `folder`. Needs no root, and changes nothing outside that folder. */
 export async function unpackDebianPackages(
@@ -13,14 +19,14 @@ export async function unpackDebianPackages(
   await mkdir(join(downloads, 'lists', 'partial'), { recursive: true });
   const download = async (options: string[]): Promise<void> => {
     const lacking = withDependencies ? await lackingDependencies(packages, options) : [];
-    await runProgram('apt-get', [...options, 'download', ...new Set([...packages, ...lacking])], { cwd: downloads });
+    await aptGet([...options, 'download', ...new Set([...packages, ...lacking])], downloads);
   };
   try {
     await download([]);
   } catch {
     // The machine's package lists may be absent or stale, and only root may refresh those: use lists of our own.
     const ownLists = ['-o', `Dir::State::Lists=${join(downloads, 'lists')}`, '-o', `Dir::Cache=${downloads}`];
-    await runProgram('apt-get', [...ownLists, 'update']);
+    await aptGet([...ownLists, 'update']);
     await download(ownLists);
   }
   for (const file of await readdir(downloads)) {
@@ -31,7 +37,7 @@ export async function unpackDebianPackages(
 
 async function lackingDependencies(packages: string[], options: string[]): Promise<string[]> {
   const simulate = [...options, 'install', '--simulate', '--no-install-recommends', ...packages];
-  const plan = await runProgram('apt-get', simulate, { env: { LC_ALL: 'C' } });
+  const plan = await aptGet(simulate);
   return plan.match(/(?<=^Inst )\S+/gm) ?? [];
 }
 

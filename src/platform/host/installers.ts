@@ -1,6 +1,7 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { unpackDebianPackages } from './debian-unpack.js';
+import { inherited } from './child-environment.js';
+import { APT_VARIABLES, unpackDebianPackages } from './debian-unpack.js';
 import { findProgram } from './find-program.js';
 import { cacheFolder, unfinishedMark, type Source } from './requirement.js';
 import { commandLine, runProgram } from './run-program.js';
@@ -50,10 +51,11 @@ async function conda(folder: string, packages: string[]): Promise<Installer> {
   let program: string | undefined;
   for (const name of ['micromamba', 'mamba', 'conda']) program ??= await findProgram(name, { folders });
   const args = ['create', '--yes', '--prefix', folder, '--override-channels', '--channel', 'conda-forge', ...packages];
+  const env = inherited(['CONDA*', 'MAMBA*']);
   return {
     description: `from conda-forge into ${folder}`,
     command: commandLine([basename(program ?? 'micromamba'), ...args]),
-    install: program ? () => fill(folder, () => runProgram(program, args)) : undefined,
+    install: program ? () => fill(folder, () => runProgram(program, args, { env })) : undefined,
   };
 }
 
@@ -68,7 +70,7 @@ async function apt(packages: string[]): Promise<Installer> {
   const available = (await findProgram('apt-get')) && (isRoot() || (await findProgram('sudo')));
   const aptGet = (args: string[]): Promise<string> => {
     const words = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-o', 'DPkg::Lock::Timeout=300', ...args];
-    if (isRoot()) return runProgram('env', words);
+    if (isRoot()) return runProgram('env', words, { env: inherited(APT_VARIABLES) });
     // sudo asks for a password on the terminal itself; with none, it must fail and not wait.
     return runProgram('sudo', [...(process.stdin.isTTY ? [] : ['--non-interactive']), 'env', ...words]);
   };
@@ -91,7 +93,7 @@ async function brew(packages: string[]): Promise<Installer> {
   return {
     description: 'with Homebrew',
     command: commandLine(['brew', ...args]),
-    install: program ? () => runProgram(program, args) : undefined,
+    install: program ? () => runProgram(program, args, { env: inherited(['HOMEBREW_*']) }) : undefined,
   };
 }
 

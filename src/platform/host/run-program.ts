@@ -1,16 +1,17 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
+import { childEnvironment, inherited } from './child-environment.js';
 import { serverAccount } from './server-account.js';
 
 export interface Command {
   program: string;
   args: string[];
   cwd?: string;
-  /** Added to the environment. */
+  /** Added to the few variables that it inherits. */
   env?: NodeJS.ProcessEnv;
 }
 
 export interface RunOptions extends Pick<Command, 'cwd' | 'env'> {
-  /** Runs it as servers are run: unprivileged, and with none of our environment's secrets. */
+  /** Runs it as servers are run: unprivileged, and inheriting only PATH and TZ. */
   asServer?: boolean;
   input?: string;
   timeoutMs?: number;
@@ -25,8 +26,7 @@ export const lastLines = (text: string, count = 15): string =>
   text.trimEnd().split('\n').slice(-count).join('\n').replace(/^/gm, '    ');
 
 export function serverSpawnOptions({ cwd = '/', env }: Pick<Command, 'cwd' | 'env'>): SpawnOptions {
-  const { PATH, TZ } = process.env;
-  return { ...serverAccount(), cwd, env: { PATH, TZ, HOME: cwd, LC_ALL: 'C', ...env } };
+  return { ...serverAccount(), cwd, env: { ...inherited(['PATH', 'TZ']), HOME: cwd, LC_ALL: 'C', ...env } };
 }
 
 /** Runs a program to its end and returns what it printed. A failure names the command and its last words. */
@@ -35,7 +35,7 @@ export function runProgram(program: string, args: string[], options: RunOptions 
   const line = commandLine([program, ...args]);
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, {
-      ...(asServer ? serverSpawnOptions(options) : { cwd, env: { ...process.env, ...env } }),
+      ...(asServer ? serverSpawnOptions(options) : { cwd, env: childEnvironment(env) }),
       stdio: 'pipe',
       timeout: timeoutMs,
     });

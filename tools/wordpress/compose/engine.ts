@@ -1,5 +1,6 @@
 import { devNull } from 'node:os';
 import { z } from 'zod';
+import { inherited, SIGN_IN_VARIABLES } from '../../../src/platform/host/child-environment.js';
 import { runProgram } from '../../../src/platform/host/run-program.js';
 import type { Docker } from '../settings.js';
 import { PORT_VARIABLE } from './compose-file.js';
@@ -30,9 +31,8 @@ export async function engineVersion({ socket }: Docker): Promise<string> {
 /** Compose, tied to the operator's socket and deaf to the DOCKER_ and COMPOSE_ variables that would lead elsewhere. */
 export function compose(docker: Docker, port: number, args: string[], input?: string): Promise<string> {
   const [program, ...first] = docker.compose;
-  const inherited = Object.keys(process.env).filter((name) => /^(COMPOSE_|DOCKER_(?!CONFIG$))/.test(name));
   const env = {
-    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    ...inherited(['DOCKER_CONFIG', ...SIGN_IN_VARIABLES]),
     DOCKER_HOST: `unix://${docker.socket}`,
     [PORT_VARIABLE]: String(port),
   };

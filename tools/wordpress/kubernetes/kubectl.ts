@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inherited, SIGN_IN_VARIABLES } from '../../../src/platform/host/child-environment.js';
 import { runProgram } from '../../../src/platform/host/run-program.js';
 import type { Cluster } from '../settings.js';
 
@@ -76,8 +77,8 @@ export class Kubectl {
       return await runProgram(kubectl, [...args, ...where, ...how], {
         // Not as one List, which kubectl would validate by itself instead of leaving that to the server.
         input: input.map((each) => JSON.stringify(each)).join('\n'),
-        // A person's aliases and default flags.
-        env: { KUBERC: 'off' },
+        // KUBERC holds a person's aliases and default flags.
+        env: { ...inherited(['KUBE*', ...SIGN_IN_VARIABLES]), KUBERC: 'off' },
         timeoutMs: TIMEOUT_MS,
       });
     } catch (error) {
