@@ -36,6 +36,24 @@ tests:
               summary: No worker answers a scrape.
               runbook: docs/runbooks.md#launchgateworkerdown
 
+  - name: LaunchgateProcessMissing fires for one API of two, and not for a restart or a rolling update
+    interval: 1m
+    input_series:
+      - { series: 'launchgate_info{role="api",instance="a"}', values: 1x90 }
+      - { series: 'launchgate_info{role="api",instance="b"}', values: 1x19 stale _x4 1x34 stale }
+      - { series: 'launchgate_info{role="worker",instance="old"}', values: 1x36 stale }
+      - { series: 'launchgate_info{role="worker",instance="new"}', values: _x29 1x61 }
+    alert_rule_test:
+      - { alertname: LaunchgateProcessMissing, eval_time: 24m, exp_alerts: [] }
+      - { alertname: LaunchgateProcessMissing, eval_time: 55m, exp_alerts: [] }
+      - alertname: LaunchgateProcessMissing
+        eval_time: 72m
+        exp_alerts:
+          - exp_labels: { severity: warning, role: api }
+            exp_annotations:
+              summary: Fewer api processes than usual answer a scrape.
+              runbook: docs/runbooks.md#launchgateprocessmissing
+
   - name: LaunchgateDatabaseAway fires not for a restart
     interval: 1m
     input_series:

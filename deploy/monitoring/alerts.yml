@@ -19,6 +19,16 @@ groups:
           summary: No worker answers a scrape.
           runbook: docs/runbooks.md#launchgateworkerdown
 
+      # Not `up == 0`: discovery forgets a container that has stopped. The median overlooks a rolling update's extra process.
+      - alert: LaunchgateProcessMissing
+        expr: |
+          count by (role) (launchgate_info) < quantile_over_time(0.5, count by (role) (launchgate_info)[1d:5m])
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Fewer {{ $labels.role }} processes than usual answer a scrape.
+          runbook: docs/runbooks.md#launchgateprocessmissing
+
       - alert: LaunchgateDatabaseAway
         expr: launchgate_database_up == 0
         for: 2m
