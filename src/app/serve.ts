@@ -9,6 +9,7 @@ import { startMonitoring } from './monitoring.js';
 import { restoreWatchOf } from './restore-watch.js';
 import { SCHEMA } from './schema.js';
 import { Teardown } from './teardown.js';
+import { unknownNames } from './unknown-names.js';
 import { WorkerListener } from './worker-listener.js';
 
 export interface ServeOptions {
@@ -33,6 +34,7 @@ export async function serve(options: ServeOptions): Promise<Stoppable> {
     const database = await openDatabase(settings.databaseUrl, SCHEMA, log, settings.poolSize);
     teardown.add({ stop: () => database.destroy() });
     await (options.migrate ? migrate(database) : assertMigrated(database));
+    if (api) for (const warning of await unknownNames(config, database)) log.warn(warning);
 
     const core = new Core(settings, config, database, dataDir, log);
     await teardown.add(restoreWatchOf(core)).start();

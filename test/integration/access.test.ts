@@ -37,6 +37,10 @@ const withKey = (key) => new Api(system.api.url, key);
 const withToken = async (claims, audience?) => withKey(await provider.token({ org: 'default', ...claims }, audience));
 const listing = (api) => api.send('GET', '/v1/projects');
 
+it('warns at start of a tenant that the configuration names, and that has no key yet', () => {
+  expect(system.log()).toMatch(/"level":"warn".*:\d+:\d+: tenants: no key or plan has the tenant \\"walled\\" yet/);
+});
+
 describe('every route in the OpenAPI document', () => {
   let routes;
   let guarded;

@@ -357,12 +357,19 @@ describe('the commands', () => {
       keyed: { command: 'x', env: { A: '${FIRST}', B: '${file:second}' } },
       far: { command: 'x', task_queue: 'nobody-polls' },
     };
-    const flags = config('faulty.json', { capsules: ['faulty', 'absent'], mcpServers });
+    await system.api.as('ana', ['approver'], { tenant: 'acme', groups: ['security'] });
+    const rules = ['security', 'secruity'].map((group) => ({ when: 'true', group }));
+    const tenants = { acme: { policy: { rules } }, acne: {} };
+    const flags = config('faulty.json', { capsules: ['faulty', 'absent'], mcpServers, tenants });
     const { code, stdout } = await cli(['doctor', '--json', ...flags]);
     const lines = JSON.parse(stdout).findings.map(
       ({ status, check, message, cure }) => `${status} ${check} ${message} ${cure}`,
     );
     expect(code).toBe(1);
+    expect(lines.filter((line) => line.startsWith('warning configuration'))).toEqual([
+      expect.stringMatching(/faulty\.json:1:\d+: no key or plan has the tenant "acne" yet; did you mean "acme"/),
+      expect.stringMatching(/faulty\.json:1:\d+: .* has the group "secruity".*did you mean "security"/),
+    ]);
     expect(lines).toEqual(
       expect.arrayContaining(
         [

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from '@jest/globals';
+import { unknownNamesIn } from '../../src/app/unknown-names.js';
 import { loadConfig } from '../../src/platform/config/load-config.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'launchgate-config-'));
@@ -79,4 +80,43 @@ describe('the configuration', () => {
   ])('refuses %j with %j', (text, env, message) => {
     expect(() => load(text, env)).toThrow(message);
   });
+});
+
+describe('a name that nobody has', () => {
+  const ISSUER = 'issuer: "https://id.example", audience: a';
+  const RULE = 'policy: { rules: [{ when: "true", group: secruity }] }';
+  function warningsFor(text) {
+    const config = load(text);
+    const faults = unknownNamesIn(config.file, new Map([['acme', ['security']]]));
+    return faults.map((fault) => config.describe(fault).replace(`${join(folder, 'launchgate.yaml')}:`, ''));
+  }
+
+  it.each([
+    ['tenants:\n  acne: {}', '2:3:'],
+    ['tenants:\n  acne: {}\nkafka: { brokers: k, tenants: [acne] }', '2:3:'],
+    ['kafka:\n  brokers: k\n  tenants: [acme, acne]', '3:19: tenants:'],
+    ['kafka:\n  brokers: k\n  tenants: acme, acne', '3:3: tenants:'],
+    ['mcpServers:\n  git: { tenants: [acne] }', '2:20: tenants:'],
+    ['mcpServers:\n  wordpress: { settings: { kubernetes: { tenants: [acne] } } }', '2:52: tenants:'],
+    ['mcpServers:\n  wordpress: { settings: { local_docker: { tenants: [acne] } } }', '2:54: tenants:'],
+    ['mcpServers:\n  w: { built_in: wordpress, settings: { managed: { a: { tenants: [acne] } } } }', '2:67: tenants:'],
+  ])('is a warning in %j', (text, place) => {
+    expect(warningsFor(text)).toEqual([`${place} no key or plan has the tenant "acne" yet; did you mean "acme"?`]);
+  });
+
+  it("is a warning in a rule's group, unless a token can bring it", () => {
+    expect(warningsFor(`tenants: { acme: { ${RULE} } }\noidc: [{ ${ISSUER}, tenant: other }]`)).toEqual([
+      '1:54: group: no valid key of "acme" has the group "secruity", so nobody can give this approval; did you mean "security"?',
+    ]);
+    for (const tenant of ['tenant: acme', 'claims: { tenant: org }'])
+      expect(warningsFor(`tenants: { acme: { ${RULE} } }\noidc: [{ ${ISSUER}, ${tenant} }]`)).toEqual([]);
+  });
+
+  it.each([
+    'tenants: { default: {}, acme: {} }\nkafka: { brokers: k, tenants: [default, acme] }',
+    `tenants: { staff: {} }\noidc: [{ ${ISSUER}, tenant: staff }]`,
+    'tenants: { nightly: { schedules: { audit: { cron: "@daily", capsule: audit } } } }',
+    'mcpServers: { git: { disabled: true, tenants: [gone] } }',
+    'mcpServers: { wordpress: { settings: { kubernetes: { tenants: ["${TENANT}"] } } } }',
+  ])('is not found in %j', (text) => expect(warningsFor(text)).toEqual([]));
 });

@@ -16,6 +16,7 @@ import { embeddedRequirements } from '../embedded/embedded-services.js';
 import type { Inspection } from '../list-tools.js';
 import { withRegistry } from '../offline-registry.js';
 import { serviceEnv } from '../service-env.js';
+import { unknownNames } from '../unknown-names.js';
 import { examineKafka } from './examine-kafka.js';
 import { serverFinding, settingsFindings } from './examine-servers.js';
 import { examineDatabase, examineKeys, examineTemporal } from './examine-services.js';
@@ -24,7 +25,7 @@ import { findingsOf, type Finding } from './finding.js';
 /** Looks at everything that a plan needs, from this machine. It changes nothing, and calls no tool. */
 export async function examine(inspection: Inspection): Promise<Finding[]> {
   const { configFile, dataDir, tenant = 'default', taskQueues } = inspection;
-  const { ok, failed } = findingsOf('configuration');
+  const { ok, warning, failed } = findingsOf('configuration');
   const env = serviceEnv(inspection.env, dataDir);
   const [programs, { finding, database }] = await Promise.all([examinePrograms(env, dataDir), examineDatabase(env)]);
   const machine = [programs, ...examineKeys(env, dataDir), finding];
@@ -33,14 +34,16 @@ export async function examine(inspection: Inspection): Promise<Finding[]> {
     registry.admit(taskQueues);
     const isWorkerOnly = taskQueues.length > 0;
     const [host = hostQueueIn(dataDir)] = await registry.servedHosts();
-    const [temporal, kafka, servers, capsules] = await Promise.all([
+    const [unknown, temporal, kafka, servers, capsules] = await Promise.all([
+      database ? unknownNames(config, database) : [],
       examineTemporal(env, registry.taskQueues(), isWorkerOnly ? undefined : host),
       examineKafka(config.file.kafka),
       examineServers(config, registry, inspection),
       examineCapsules(config, registry, tenant),
     ]);
     const count = counted(Object.keys(config.file.mcpServers).length, 'server');
-    return [ok(`it loads, and names ${count}`), ...machine, ...temporal, ...kafka, ...servers, ...capsules];
+    const configuration = [ok(`it loads, and names ${count}`), ...unknown.map((message) => warning(message))];
+    return [...configuration, ...machine, ...temporal, ...kafka, ...servers, ...capsules];
   };
   try {
     const config = loadConfig(configFile, env);

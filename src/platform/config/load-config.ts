@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { checkShape, type Fault } from '../../domain/faults.js';
 import { Budget } from '../../domain/gate/budget.js';
 import { isObject, mapValues, own, type Json, type Path } from '../../domain/json.js';
-import { formatFault } from '../../domain/yaml-file.js';
+import { formatFault, type YamlFile } from '../../domain/yaml-file.js';
 import { readYaml } from '../read-yaml.js';
 import { ConfigFile, TenantConfig } from './schema.js';
 import { MissingVariable, Variables } from './variables.js';
@@ -23,6 +23,7 @@ export class Config {
     /** Where relative paths start. */
     readonly folder: string,
     private readonly env: NodeJS.ProcessEnv,
+    private readonly source?: YamlFile,
   ) {
     const { AGENT_BUDGET_CEILING: ceiling, AGENT_BUDGET_POLICY: policy } = env;
     const budget = Budget.safeParse({
@@ -50,6 +51,11 @@ export class Config {
     return { ...tenant, budget: { ...this.defaultBudget, ...tenant.budget } };
   }
 
+  /** With its file, line and column. */
+  describe(fault: Fault): string {
+    return this.source ? formatFault(this.source.locate(fault)) : fault.message;
+  }
+
   variables(): Variables {
     return new Variables(this.env, this.folder);
   }
@@ -74,7 +80,7 @@ export function loadConfig(named: string | undefined, env: NodeJS.ProcessEnv, on
     only && isObject(whole) ? Object.fromEntries(Object.entries(whole).filter(([key]) => only.includes(key))) : whole;
   const checked = checkShape(ConfigFile, filled(written, [], new Variables(env, folder), faults));
   faults.push(...(checked.faults ?? []));
-  if (checked.value && faults.length === 0) return new Config(checked.value, folder, env);
+  if (checked.value && faults.length === 0) return new Config(checked.value, folder, env, source);
   throw new Error(faults.map((fault) => formatFault(source.locate(fault))).join('\n'));
 }
 
