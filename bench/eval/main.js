@@ -11,7 +11,7 @@ import { withService } from './service.js';
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const { values: flags } = parseArgs({
   options: {
-    set: { type: 'string', multiple: true, default: ['held-out', 'held-out-built-in'] },
+    set: { type: 'string', multiple: true, default: ['held-out'] },
     config: { type: 'string' },
     'no-scale': { type: 'boolean' },
   },
