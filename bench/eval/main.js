@@ -22,6 +22,9 @@ const llm = flags.config && parse(readFileSync(flags.config, 'utf8')).llm;
 if (flags.config && !llm) throw new Error(`${flags.config} has no "llm"`);
 if (llm?.prompts) llm.prompts = resolve(dirname(flags.config), llm.prompts);
 
+const standIn = (...tools) => ({ command: process.execPath, args: [here('stand-in.js'), ...tools] });
+const workplace = { forge: standIn('check', 'check_account'), mail: standIn('check') };
+
 /** The plans by prompt, and the median and 95th percentile of the time that it took. */
 async function analyzeAll(analyze) {
   const prompts = flags.set.flatMap((set) => readRequests(set)).map(({ prompt }) => prompt);
@@ -56,7 +59,7 @@ function largeCatalog(folder) {
     `many${at}`,
     { command: process.execPath, args: [here('many-tools.js'), '200'] },
   ]);
-  return { capsules: [here('capsules'), 'more'], mcpServers: Object.fromEntries(servers) };
+  return { capsules: [here('capsules'), 'more'], mcpServers: { ...workplace, ...Object.fromEntries(servers) } };
 }
 
 function report(set, requests, plans) {
@@ -85,7 +88,7 @@ const timing = ({ median, p95 }) => `median ${median.toFixed(0)} ms, p95 ${p95.t
 
 async function evaluate(title, capsules, absent) {
   console.log(`\n${title}`);
-  const run = await withService(() => ({ capsules, llm }), analyzeAll);
+  const run = await withService(() => ({ capsules, llm, mcpServers: workplace }), analyzeAll);
   for (const set of flags.set) report(set, readRequests(set, absent), run.plans);
   console.log(`analyze with this catalog: ${timing(run)}`);
   const fallbacks = [...run.plans.values()].filter(({ origin }) => origin.fallback_reason);
