@@ -58,6 +58,7 @@ not_for:
     slack,
     shell,
     new service,
+    mobile plan,
   ]
 examples:
   - Apply a change plan to /srv/repos/shop
@@ -78,6 +79,8 @@ examples:
   - Push these edits through to the codebase after I approve
   - Get this fix into the repository as a commit, from the diff below
   - Follow the instructions in my plan, and update the files in the repo
+  - Make this change in /srv/repos/shop
+  - Here is the plan for /srv/repos/shop
 patterns:
   - '^(please )?(apply|run) (a|this|my) change plan\b'
 
@@ -90,7 +93,7 @@ intake_schema:
     remember: session
     # Only in the first line: a diff below it names /dev/null.
     extract:
-      pattern: '^[^\n]*?[ "`]((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      pattern: '^(?:[^\n]*?[ "`(])??((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after:
         [
           plan to,
@@ -114,8 +117,8 @@ intake_schema:
     type: long_text
     max: 500000
     extract:
-      after: '(?i)[^\n]*\b(change plan|patch|diff)( to \S+)?[:.]? *\r?\n'
-      pattern: '(?i)\bchange plan:? "([^"]+)"'
+      after: '(?i)[^\n]*(\b(change plan|patch|diff|following|follows|below)( (to|for|on) \S+)?[:.]?|\b(apply|plan|patch|diff|changes?|following|this)\b[^\n]*:) *\r?\n'
+      pattern: '(?i)(?:\bplan(?: is)?:? ["“]|\b(?:plan|change)\b[^:\n"]{0,60}:\s\s?["“]?)([^"“”\s][^"“”]*?)(?:["”]|\.?$)'
 
 lookups:
   change:

@@ -34,6 +34,8 @@ keywords:
     state machine,
     show the flow,
     fit together,
+    flow showing,
+    chart the,
   ]
 not_for:
   [
@@ -120,7 +122,7 @@ examples:
   - The client sends a request to the server, which queries the database and returns a response
 patterns:
   # Asked for by name. To "draw up" is to write.
-  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*(draw(\W*$|\W+([^u\W\d]|u[^p]|up\w))|(sketch|diagram|visuali[sz]e)\b)'
+  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((draw|sketch)(\W*$|[:\n]| \S+\W*$| [~./]|( me| us)? (the|this|that|it|our|my|how|what)\b| .*[-=]>)|(diagram|visuali[sz]e)\b)'
   - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((make|create|generate|build|render|show) )?(me )?(an? |the |this )?((sequence|architecture|flow|system|simple|new|import|dependency) )*(diagram|flow ?chart|d2)([:\n]|\W*$| (of|for|from|where|showing|with|in which|that shows)\b)'
   - '^(show|ingest|map) (me )?(the )?((architecture|imports|compose file) (of|in|from) )?[~.]?/|^(show|map) (me )?the (architecture|imports) of \S+$|^(sequence|flow|architecture):|as an? (\w+ )?(diagram|flow ?chart)\W*$'
   # It opens with an arrow. After several words, as in "rename a -> b", it takes a label or a second arrow too.
@@ -160,7 +162,6 @@ intake_schema:
           modules of,
           services of,
           services in,
-          diagram of,
           repository,
           repo,
           codebase,

@@ -41,6 +41,7 @@ keywords:
     we have hired,
     we recruited,
     someone starting,
+    accepted the offer,
   ]
 not_for:
   [
@@ -62,6 +63,7 @@ not_for:
     party,
     gift,
     leaving,
+    offboard,
     last day,
     onboarding flow,
     onboarding screen,
@@ -94,6 +96,16 @@ not_for:
     api key,
     database,
     rights,
+    service repo,
+    permissions,
+    retiring,
+    resigned,
+    final day,
+    access request,
+    need access,
+    job advert,
+    mailing list,
+    microservice,
   ]
 examples:
   - Onboard Dana Lee, dana@example.com, who joins the Platform team on 1 March 2027
@@ -176,7 +188,6 @@ intake_schema:
     help: Replies to the welcome mail go there.
     type: email
     required: false
-    extract: { cues: [reports to, reporting to, managed by] }
   - id: start_date
     title: Start
     prompt: When do they start?
@@ -225,7 +236,6 @@ modules:
         unique: true
         max: 20
         default: []
-        extract: { pattern: '(?i)\b(?:the|our) ([\w.-]+) team\b' }
       - id: repositories
         title: Repositories
         prompt: Which repositories do they need, beyond those of their teams?
@@ -233,7 +243,8 @@ modules:
         unique: true
         max: 50
         default: []
-        extract: { cues: [repositories, repository, repos, repo] }
+        extract:
+          { cues: [repositories, repository, repos, repo, access to, access on, write on, read on, read only on] }
       - id: permission
         title: Permission
         prompt: What may they do in those repositories?
@@ -293,7 +304,10 @@ modules:
         help: It is made if it does not exist.
         pattern: '^\w[\w.-]{0,99}$'
         default: onboarding-${{ answers.username }}
-        extract: { pattern: '(?i)\bchecklist in (?:the )?([\w-]+)' }
+        extract:
+          {
+            pattern: '(?i)\bchecklist(?: (?:should )?(?:go|goes|live|lives))?(?: in| into| repo(?:sitory)?(?: is|:)?) (?:the )?(?:repo(?:sitory)? )?([\w./-]*\w)',
+          }
     steps:
       - id: repository
         title: Find or make the repository ${{ item }}

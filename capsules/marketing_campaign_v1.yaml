@@ -50,6 +50,7 @@ keywords:
     in front of,
     get people excited,
     people talking,
+    promo,
   ]
 not_for:
   [
@@ -152,7 +153,10 @@ modules:
         help: A few sentences. They become the landing page and the announcement.
         type: long_text
         max: 5000
-        extract: { pattern: '(?is)\b(?:message|saying)(?: is)?:\s*(.+)$' }
+        extract:
+          {
+            pattern: '(?is)\b(?:(?:message|saying|tell (?:people|them))(?: is| should be)?:? ["“]|(?:message|saying|tell people)(?: is)?: ?\n?)([^"“”\s][^"“”]*?)(?:["”]|(?:\n|\. )[\pL ]{2,20}: |$)',
+          }
       - id: target_url
         title: Link
         prompt: Which address should the campaign send people to?
@@ -186,7 +190,7 @@ modules:
         prompt: Which audience is it for?
         required: false
         max: 500
-        extract: { cues: [aimed at, targeting] }
+        extract: { cues: [aimed at, targeting, targeted at] }
       - id: goal
         title: Goal
         prompt: What should it achieve?
@@ -244,6 +248,7 @@ modules:
         title: Button
         prompt: What should the page's button say?
         default: Learn more
+        extract: { cues: [button should say, button says, button should read, button reads, CTA, call to action] }
         max: 60
     steps:
       - id: write
@@ -269,7 +274,7 @@ modules:
         help: It is made if it does not exist.
         pattern: '^\w[\w.-]{0,99}$'
         default: campaign-${{ regex_extract(slug(answers.campaign_name), '^.{1,80}') }}
-        extract: { cues: [repository, repo] }
+        extract: { cues: [repository, repo, tasks in, tasks go in, tasks into, tasks to] }
     steps:
       - id: repository
         title: Find or make the repository ${{ item }}

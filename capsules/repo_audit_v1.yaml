@@ -40,6 +40,10 @@ keywords:
     grade repo,
     an audit,
     full audit,
+    commit history,
+    new audit,
+    fresh audit,
+    audit it,
   ]
 not_for:
   [
@@ -174,6 +178,9 @@ examples:
   - Take a look at this repository, and judge its quality
   - Go through the code base for anything that could get us hacked
   - Do we depend on libraries with known security flaws?
+  - Have /srv/repos/shop audited, and checked for secrets
+  - Roast the code in /srv/repos/shop after a full scan
+  - Scan /srv/repos/shop
 patterns:
   - '^(please )?(audit|(re-?)?scan) ([~.]{0,2}/\S+|((the|my|our|this|that) )?(git )?([\w.-]+ )?(repos?|repository|repositories|codebase)\b)'
   - '^audit ([\w.]+[./_-][\w./-]+|\w*[^\Ws])(\W*$|, )|^(audit|scan) [\w./-]+ for (leaked )?(secrets|vulnerabilities|risky code)\b'
@@ -187,7 +194,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after:
         [
           audit,
@@ -215,7 +222,7 @@ intake_schema:
     type: rating
     min: 1
     max: 10
-    extract: { cues: [rate, rated, rating] }
+    extract: { cues: [rate, rated, rating, give it, it's a, my score] }
   - id: potential
     title: Potential
     prompt: How much potential does it have?
@@ -226,7 +233,10 @@ intake_schema:
     prompt: What makes you rate it so?
     type: long_text
     max: 10000
-    extract: { pattern: '(?i)(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\bbecause (.{1,1000})$' }
+    extract:
+      {
+        pattern: '(?i)(?:(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\b(?:because|since)|\bwhy:|\breason(?:ing)?(?::| is| being)(?: that)?) (?:the )?([^\n]{1,1000}?)(?:[.!;](?:\s|$)|\n|$|,(?: and| so)? (?:tone|keep|be|please|(?:\w+ )?potential|rating)\b)',
+      }
   - id: tone
     title: Tone
     type: select

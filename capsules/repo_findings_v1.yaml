@@ -32,6 +32,11 @@ keywords:
     audit score,
     audit summary,
     audit turn up,
+    open issues,
+    open problems,
+    worst issues,
+    left from the audit,
+    scanner flagged,
   ]
 not_for:
   [
@@ -65,6 +70,11 @@ not_for:
     github,
     several audits,
     customers,
+    Claude,
+    Copilot,
+    Cursor,
+    LLM,
+    instructions,
   ]
 examples:
   - What did the audit find?
@@ -106,7 +116,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after: [of, for, in, on, wrong with, from, repository, repo, codebase]
   - id: tone
     title: Tone

@@ -32,6 +32,10 @@ keywords:
     prompt for an agent,
     fix instructions,
     chatgpt,
+    AI assistant,
+    AI agent,
+    Claude,
+    LLM,
   ]
 not_for:
   [
@@ -86,7 +90,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after: [of, for, in, to fix, repository, repo, codebase]
   - id: categories
     title: Categories

@@ -48,6 +48,12 @@ keywords:
     always get wrong,
     several audits,
     multiple scans,
+    audit after audit,
+    scan after scan,
+    across audits,
+    persistent issues,
+    reintroduce,
+    same thing,
   ]
 not_for:
   [
@@ -66,6 +72,7 @@ not_for:
     holiday,
     vacation,
     print,
+    pipeline,
   ]
 examples:
   - What keeps coming back?
@@ -84,11 +91,13 @@ examples:
   - What have we fixed that broke again?
   - Which findings are stubborn, and always there?
   - Where do we never learn, and trip over the same thing twice?
+  - Which findings were closed, and later returned?
+  - Why is the same thing flagged each time?
 patterns:
-  - '^(\w+,? ){0,4}(what|which( \w+)?) (keeps?|is|are) (coming back|recurring)\b'
+  - '^(\w+,? ){0,4}(what|which( findings| issues| problems| mistakes| ones)?) (keeps?|is|are) (coming back|recurring)\b'
   - '^(\w+,? ){0,5}recurring (findings|issues)\b'
   - '\b(findings|mistakes)\b.{0,30}\b(repeat|reappear|recur|(come|came|coming) back)'
-  - '^(please )?roast (it|(my|our|the|this) (code|codebase|repo|repository)|[~.]{0,2}/\S+)'
+  - '^(please )?roast (it|(my|our|the|this) (code|codebase|repo|repository)|[~.]{0,2}/\S+)\W*$'
 
 intake_schema:
   - id: repo_path
@@ -98,7 +107,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!])'
+      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after: [roast, of, for, in, repository, repo, codebase]
   - id: tone
     title: Tone

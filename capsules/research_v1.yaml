@@ -31,6 +31,7 @@ keywords:
     cite sources,
     quoted,
     write-up,
+    checked quotes,
   ]
 not_for:
   [
@@ -42,7 +43,6 @@ not_for:
     research group,
     participants,
     translate,
-    print,
     convert,
     upload,
     proofread,
@@ -53,6 +53,8 @@ not_for:
     failing,
     crash,
     a quote,
+    print,
+    job board,
   ]
 examples:
   - Research "Heat pumps" in https://example.com/guide and notes.md. What do they cost? How loud are they?
@@ -90,7 +92,7 @@ examples:
   - 'I need to understand a subject, and here are some links: https://example.com/a https://example.com/b'
 # The words of the questions may be about anything.
 patterns:
-  - '^(do (some )?)?research\b'
+  - '^(do (some )?)?research(\W*$|:| (on|into|about|the|how|what|whether|why|which)\b| ["“])'
   - '^(do |write |an? |some )*(\w+ )?(research( report)?|literature review) (on|into|about)\b'
   - '^(investigate|(look|dig) into|read up on)\b.*(https?://|\b(source[sd]|report|summary|write (it )?up)\b)'
 
@@ -109,7 +111,7 @@ modules:
         prompt: What is the research about?
         max: 300
         extract:
-          pattern: '(?i)(?:(?:^|\b(?:please|you|to|now) )(?:research(?: on| into| about)?|investigate|(?:look|dig) into|read up on)|\b(?:research|report|review|briefing|dive) (?:on|into|about)|\bsays? (?:about|on)|\btopic:?|\b(?:research|review):) ["“]?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:using|based on|from|in) (?:\s|\S+[./]\w|(?:these|this|the attached|the following)\b)|,? using |,? and (?:write|give|tell|report|summari[sz]e|cite|quote|put|send)\b|,? (?:please|pls|for (?:me|us)|with (?:sources|citations|references|quotes))\b|[.,;:?!]\s| [-–—(]|[.?]?$)'
+          pattern: '(?i)(?:\bresearch(?: request[\w ]*| report needed)?:|(?:^|, |\b(?:please|you|to|now) )(?:res\w{2,4}ch(?:(?: report| needed)?(?: on| into| about))?|investigate|(?:look|dig) into|read up on)|\b(?:res\w{3,4}ch(?: done)?|report|review|briefing|dive|digging|study|known|speed|write-?up|summary|evidence) (?:on|into|about|regarding)|\breport with [\w ]{1,30}? (?:on|about)|\bsays? (?:about|on)|\b(?:topic|subject)(?::| is)?|\breview:) (?:what [^.?]{1,60}? says? (?:about|on) )?(?:the |["“])?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:from|in|with) (?:\s|\S+[./]\w|(?:these|this|the attached|the following|(?:the|our) (?:\w+ )?(?:file|source|doc|document|link|pdf|paper)s?)\b)| by \w+(?:day|row)\b| for (?:the|our|my) (?:board|team|boss|\w+ meeting)\b|,? and (?:write|give|tell|report|summari[sz]e|cite|quote|answer|\w+ (?:an?|me|us|it|them))\b|,? (?:please|pls|without|using|based on|for (?:me|us)|with (?:sources|citations|references|quotes))\b|[.,;:?!]\s|\n| [-–—(]|[.?]?$)'
       - id: sources
         title: Sources
         prompt: Which documents and addresses should be read?
@@ -120,7 +122,7 @@ modules:
         max: 50
         extract:
           {
-            pattern: '(?i)https?://[^\s"''<>]*[^\s"''<>.,;:!?)]|[\pL\pN_./-]+\.(?:md|markdown|txt|rst|csv|html?|pdf)\b',
+            pattern: '(?i)https?://[^\s"''<>]*[^\s"''<>.,;:!?)]|[\pL\pN_./~-]+\.(?:md|markdown|txt|rst|csv|html?|pdf)\b|\B[~.]?/[\w./-]*\w',
           }
       - id: questions
         title: Questions
@@ -132,7 +134,7 @@ modules:
         max: 8
         default: ['${{ answers.topic }}']
         extract:
-          pattern: '(?:[.:?!"]\s|\n|\s\s)\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should)\b(?:[^.:?!"\n]|\.\S)*\?)(?:\s|$)'
+          pattern: '(?:[.:?!"]\s|\n|\s\s|\s["“])\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should|will|has|can (?:it|they|an?|the))\b(?:[^.:?!"\n]|\.\S)*\?)(?:["”\s]|$)'
       - id: use_model
         title: Model
         prompt: Should the model read the sources and write the report?

@@ -70,6 +70,9 @@ not_for:
     article,
     existing shop,
     jira,
+    tls,
+    dns,
+    licence,
   ]
 examples:
   - Create a WordPress campaign site called "Fall Promo", admin is web@example.com
@@ -175,7 +178,11 @@ modules:
         type: select
         options: lookups.namespaces
         default: ${{ lookups.namespaces[0] }}
-        extract: { pattern: '(?i)\bnamespace\s+"?([a-z0-9][a-z0-9-]*)' }
+        extract:
+          {
+            pattern: '(?i)\b(?:in namespace|, namespace|namespace:|namespace is)\s+"?([a-z0-9][a-z0-9-]*)',
+            name_after: [namespace],
+          }
       - id: subdomain
         title: Subdomain
         prompt: What should the first part of its address be?
@@ -464,7 +471,10 @@ modules:
         type: text
         pattern: ^\w[\w.-]{0,99}$
         default: ${{ slug(answers.site_title) }}
-        extract: { pattern: '(?i)\bpush\w*\b[^.;]{0,60}?\bas\s+"?(\w[\w.-]*\w)' }
+        extract:
+          {
+            pattern: '(?i)(?:\bpush\w*\b[^.;]{0,60}?\b(?:as|under the name)|\b(?:repo(?:sitory)?|remote) (?:(?:should be )?(?:called|named)|name(?::| is)?))\s+"?(\w[\w.-]*\w)',
+          }
     lookups:
       forge:
         tool: forge.check

@@ -5,13 +5,15 @@ import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../dist/src/cata
 import { CapsuleRanker } from '../../dist/src/planner/rank-capsules.js';
 import { readRequests } from './labels.js';
 
-const [ROUNDS, RATE, SHRINKAGE] = [400, 0.15, 0.0005];
+const [ROUNDS, RATE, SHRINKAGE] = [400, 0.15, 0.0003];
 /** These may only count against a capsule, and the others only for it, so that no weight is a quirk of the set. */
 const AGAINST =
-  /^(any|strange|nameless|wordy|nameOnly|nameOfAn|thingIs|thingExists|loneWord|statement|actionIsStrange|creates|notFor|unexpected)/;
+  /^(any|strange|nameless|wordy|nameOnly|nameOfAn|thingIs|thingExists|loneWord|statement|othersWords|actionIsStrange|creates|notFor|unexpected)/;
 
 /** Most of the set is for the built-in capsules. Near misses and other people's capsules are where a guess goes wrong. */
 const SHARE_OF_OTHERS = 1.5;
+/** Those written with no sight of the rules are most like real requests. */
+const SHARE_OF_BLIND = 2;
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const capsulesIn = (folder) =>
@@ -31,10 +33,10 @@ function casesOf(capsules, share) {
   const offered = capsules.map((capsule) => ({ capsule }));
   return readRequests('tuning')
     .filter(({ between }) => !between)
-    .map(({ prompt, capsule }) => {
+    .map(({ prompt, capsule, blind }) => {
       const signs = [...ranker.signs(prompt, offered)];
       return {
-        share: share * (builtIn.some(({ id }) => id === capsule) ? 1 : SHARE_OF_OTHERS),
+        share: share * (blind ? SHARE_OF_BLIND : 1) * (builtIn.some(({ id }) => id === capsule) ? 1 : SHARE_OF_OTHERS),
         rows: signs.map(([, each]) => each),
         right: signs.findIndex(([id]) => id === capsule),
       };

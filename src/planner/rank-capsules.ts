@@ -5,9 +5,10 @@ import { isMeaningful, plainWordsOf } from './language/terms.js';
 import { openingOf } from './language/values.js';
 import { withoutCourtesy } from './language/wish.js';
 import { chanceNeededWith, chancesOf, doubtOf } from './rank/chances.js';
+import { isNotFor, objectionTo, wishFor, type Match } from './rank/match.js';
 import { Profiles } from './rank/profiles.js';
 import { isValue, read, type Reading, type Word } from './rank/reading.js';
-import { isNotFor, objectionTo, signsOf, type Match } from './rank/signs.js';
+import { signsOf } from './rank/signs.js';
 import type { Signs } from './rank/weights.js';
 
 /** Only the nearest capsules are weighed, which bounds the time in a large catalog. */
@@ -72,7 +73,7 @@ export class CapsuleRanker {
 
   private isNotFor(reading: Reading, { id }: Capsule): boolean {
     const profile = this.profiles.of(id);
-    return profile !== undefined && isNotFor(reading, profile);
+    return profile !== undefined && isNotFor(reading, wishFor(reading, profile, this.profiles), profile);
   }
 
   private byWords(reading: Reading, offered: readonly CatalogEntry[]): Ranking {
@@ -84,7 +85,7 @@ export class CapsuleRanker {
     const [best, next] = weighed;
     const [nearest] = near;
     if (!nearest) return { reason: 'no capsule has any word of the prompt', candidates, isContested: false };
-    const objection = objectionTo(reading, nearest.profile);
+    const objection = objectionTo(reading, nearest);
     const sure = best ? chanceNeededWith(best.signs, best.profile) : 1;
     if (!best || (objection && best.chance < sure))
       return { reason: `${nearest.entry.capsule.id} is the nearest, and ${objection}`, candidates, isContested: false };
@@ -101,9 +102,9 @@ export class CapsuleRanker {
   }
 
   /** The capsules that share a word with the prompt, those with the most first. */
-  private near({ words }: Reading, offered: readonly CatalogEntry[]): Near[] {
+  private near(reading: Reading, offered: readonly CatalogEntry[]): Near[] {
     const shared = new Map<string, Map<Word, number>>();
-    const said = words.filter(({ text }) => isMeaningful(text));
+    const said = reading.words.filter(({ text }) => isMeaningful(text));
     // "What can you do?" is no nearer to a capsule for sharing the word "what" with it.
     if (!said.some((word) => word.isContent) && said.length < 3) return [];
     for (const word of said.filter(({ exact }, at) => said.findIndex((each) => each.exact === exact) === at)) {
@@ -115,14 +116,15 @@ export class CapsuleRanker {
       .flatMap((entry) => {
         const [profile, weights] = [this.profiles.of(entry.capsule.id), shared.get(entry.capsule.id)];
         if (!profile || !weights) return [];
-        return { entry, profile, weights, total: [...weights.values()].reduce((sum, each) => sum + each * each, 0) };
+        const total = [...weights.values()].reduce((sum, each) => sum + each * each, 0);
+        return { entry, profile, weights, total, wish: wishFor(reading, profile, this.profiles) };
       })
       .sort((left, right) => right.total - left.total || (left.entry.capsule.id < right.entry.capsule.id ? -1 : 1));
   }
 }
 
 function possibleOf(near: readonly Near[], reading: Reading): Near[] {
-  return near.slice(0, WEIGHED).filter(({ profile }) => !objectionTo(reading, profile));
+  return near.slice(0, WEIGHED).filter((each) => !objectionTo(reading, each));
 }
 
 /** The same whatever its letter case, punctuation and politeness. */

@@ -55,7 +55,7 @@ describe('a new user, with only the built-in capsules', () => {
     ],
     ['website_build_v1', 'a site for a local florist', {}],
     ['website_build_v1', 'a site with About, Shop and FAQ pages', { pages: ['About', 'Shop', 'FAQ'] }],
-    ['marketing_campaign_v1', 'a campaign for students', {}],
+    ['marketing_campaign_v1', 'a campaign for students', { audience: 'students' }],
     ['repo_audit_v1', 'scan the kiosk repo for high severity flaws', { repo_path: 'kiosk' }],
     ['repo_findings_v1', 'how did the repo score', {}],
   ])('has %s read %j as %j', (capsuleId, prompt, answers) => {

@@ -3,7 +3,7 @@ import { optionsOf } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
 import { isEnglish } from '../language/english.js';
 import { isMeaningful } from '../language/terms.js';
-import { cuesOf } from './cues.js';
+import { cuesOf, withParaphrases } from './cues.js';
 import type { PromptText, Span } from './prompt-text.js';
 
 type Named = Span & { question: Question; value: Json };
@@ -34,15 +34,20 @@ function optionsIn(prompt: PromptText, question: Question, questions: readonly Q
     ? optionsOf({ options: question.options.slice(0, MOST_OPTIONS) })
     : [];
   return options.flatMap(({ value, label }) =>
-    [...new Set([String(value), label])].flatMap((name) =>
+    withParaphrases([String(value), label]).flatMap((name) =>
       prompt
         .find(name, 'exact')
         .filter((span) => !prompt.isNegated(span) && !isOnlyMentioned(prompt, span, question))
         // An option such as "no", "it" or "a" is mostly just a word.
         .filter(
           (span) =>
-            (name.length > 2 && isMeaningful(name.toLowerCase())) ||
+            (name.length > 1 &&
+              isMeaningful(name.toLowerCase()) &&
+              (name.length > 2 || !isEnglish(name.toLowerCase()))) ||
             isCapitals(prompt, span) ||
+            (prompt.text.startsWith(name, span.start) &&
+              /^\p{Lu}/u.test(name) &&
+              isCued(prompt, span, question, questions)) ||
             (name.length > 1 && (isCued(prompt, span, question, questions) || / in $/.test(prompt.before(span)))),
         )
         .map((span) => ({ ...span, question, value })),
@@ -56,7 +61,9 @@ function isOnlyMentioned(prompt: PromptText, span: Span, { type }: Question): bo
   if (/(?<!\b(?:how|what) )\babout (?:the |an? |our )?$/i.test(before)) return true;
   if (!isEnglish(word.toLowerCase()) && !/mail$/i.test(word)) return false;
   const isVerb =
-    /^ (?:an?|him|her|them)\b|^(?: is|:)? \S+@/i.test(after) || (word.endsWith('ed') && /^ by\b/i.test(after));
+    /^ (?:an?|him|her|them)\b|^(?: is|:)? \S+@/i.test(after) ||
+    (!word.endsWith('s') && after.startsWith(' the ')) ||
+    (word.endsWith('ed') && /^ by\b/i.test(after));
   const isOfTheWriter =
     /\b(?:i['’]?m|i am|just) $/i.test(before) && /^(?:,| (?:what|how|if|whether|about)\b)/i.test(after);
   return isVerb || isOfTheWriter || (type === 'select' && word === word.toLowerCase() && prompt.modifiesAnother(span));

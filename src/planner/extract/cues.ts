@@ -1,10 +1,11 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
+import { PARAPHRASES } from '../language/paraphrases.js';
 import type { PromptText, Span } from './prompt-text.js';
 
 /** These say what kind of value it is, and not which. */
 const KIND_WORDS = new Set(
-  'name id email mail address url date number count type enable enabled include use is'.split(' '),
+  'name id email mail address url date number count text type enable enabled include use is'.split(' '),
 );
 
 const INTRODUCING = /^(?:['’]s)?(?: e-?mail)?(?: is| will be|:)?(?: \p{Lu}\p{L}+){0,3},? [(<]?$/u;
@@ -20,10 +21,14 @@ export function cuesOf(question: Question, rivals: readonly Question[]): string[
   const others = new Set(
     rivals.filter((rival) => rival !== question).flatMap(({ id, title }) => namesOf(id, title).map(termOf)),
   );
-  return [
+  return withParaphrases([
     ...(question.extract?.cues ?? []),
     ...namesOf(question.id, question.title).filter((word) => !others.has(termOf(word))),
-  ];
+  ]);
+}
+
+export function withParaphrases(phrases: readonly string[]): string[] {
+  return [...new Set([...phrases, ...phrases.flatMap((phrase) => PARAPHRASES.get(phrase.toLowerCase()) ?? [])])];
 }
 
 /** Whether it follows the cue of another question for an address, as the name and the address do in "her manager is Karl, k@example.com". */
@@ -32,4 +37,11 @@ export function isAnothers(prompt: PromptText, span: Span, question: Question, a
     .filter((other) => other !== question && other.type === 'email')
     .flatMap((other) => cuesOf(other, all).flatMap((cue) => prompt.find(cue)))
     .some(({ end }) => end <= span.start && INTRODUCING.test(prompt.text.slice(end, span.start)));
+}
+
+export function isWritersOwn(prompt: PromptText, span: Span): boolean {
+  return (
+    /\b(?:i['’]?m|i am|me at|me on|my e-?mail is|from:) $/i.test(prompt.before(span)) &&
+    /^\S+@/.test(prompt.text.slice(span.start, span.end))
+  );
 }

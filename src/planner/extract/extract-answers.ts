@@ -3,11 +3,14 @@ import { metered } from '../../domain/expressions/meter.js';
 import { firstMatch } from '../../domain/expressions/pattern.js';
 import { optionsOf } from '../../domain/intake/read-answer.js';
 import type { Json, JsonObject } from '../../domain/json.js';
-import { termOf, wordsOf } from '../language/terms.js';
+import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, EMAIL, without } from '../language/values.js';
 import { namedOptions } from './choices.js';
-import { isAnothers } from './cues.js';
+import { isAnothers, isWritersOwn } from './cues.js';
+import { expectedBy } from './expected.js';
+import { labelledFields } from './fields.js';
 import { cuedNames } from './names.js';
+import { cuedPhrases, isVague } from './phrases.js';
 import { PromptText, type Mention } from './prompt-text.js';
 import { subjectsIn } from './subjects.js';
 import { namedSwitches } from './switches.js';
@@ -16,7 +19,7 @@ import { typedValues } from './typed-values.js';
 type Finder = (prompt: PromptText, open: readonly Question[], all: readonly Question[]) => Iterable<[Question, Json]>;
 
 /** The surest first: each takes its part of the prompt away from those after it. */
-const FINDERS: Finder[] = [byForm, typedValues, cuedNames, namedOptions, namedSwitches];
+const FINDERS: Finder[] = [byForm, labelledFields, cuedPhrases, typedValues, cuedNames, namedOptions, namedSwitches];
 const MOST_QUESTIONS = 100;
 
 /** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
@@ -71,8 +74,13 @@ function* byForm(
   all: readonly Question[],
 ): Generator<[Question, Json]> {
   for (const question of questions) {
+    const isTaken = (match: Mention): boolean =>
+      isWritersOwn(prompt, match) || (question.type === 'email' && isAnothers(prompt, match, question, all));
+    // "These two questions" only points to a topic.
+    const isEmpty = ({ value }: Mention): boolean =>
+      expectedBy(question) === 'phrase' && wordsOf(value.toLowerCase()).every((word) => isVague(prompt, word));
     const found = candidatesFor(question, prompt).filter(
-      (match) => !prompt.isRuledOut(match) && !(question.type === 'email' && isAnothers(prompt, match, question, all)),
+      (match) => !prompt.isRuledOut(match) && !isTaken(match) && !isEmpty(match),
     );
     const values = [...new Set(found.map(({ value }) => value))];
     if (values.length === 0 || (question.type !== 'list' && values.length > 1)) continue;
@@ -93,12 +101,16 @@ function matchesOf({ type, extract: { pattern } = {} }: Question, prompt: Prompt
   // A host's pattern must not find the host in somebody's address.
   const wantsAddresses = type === 'email' || type === 'url' || /@|:\/\//.test(pattern);
   let rest = wantsAddresses ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
-  for (let tries = 0, value; tries < 20 && (value = firstMatch(pattern, rest)); tries++) {
+  for (let tries = 0; tries < 20; tries++) {
+    const value = firstMatch(pattern, rest);
+    // What has been found is blanked out, and a pattern for any text would find the blanks.
+    if (!value?.trim()) break;
     const start = rest.indexOf(value);
     const match = { start, end: start + value.length, value };
     rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(match.end);
     const isPartOfMore = /^[-_.+]?[\p{L}\p{N}]/u.test(prompt.after(match, 2));
-    if (prompt.isFree(match) && !isPartOfMore) found.push(match);
+    const isTyped = prompt.text.startsWith(value, start) && (tries === 0 || isMeaningful(value));
+    if (isTyped && prompt.isFree(match) && !isPartOfMore) found.push(match);
   }
   return found;
 }

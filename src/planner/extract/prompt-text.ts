@@ -1,9 +1,8 @@
-import { isEnglish } from '../language/english.js';
 import { CREATE } from '../language/intent.js';
 import { isMistyped } from '../language/slips.js';
 import { exactTermOf, isCommon, termOf } from '../language/terms.js';
 import { ADDRESS, DATE, EMAIL, openingOf, QUOTED, without } from '../language/values.js';
-import { FILLERS } from '../language/vocabulary.js';
+import { CONTAINERS, FILLERS, GENERIC_NOUNS } from '../language/vocabulary.js';
 
 export interface Span {
   start: number;
@@ -14,12 +13,13 @@ export interface Mention extends Span {
   value: string;
 }
 
-/** A unit is a word of its own, even in "80GB". */
-const WORD = /\p{N}+(?=\p{L}{1,3}(?![\p{L}\p{N}]))|[\p{L}\p{N}]+/gu;
+/** A unit or a grade is a word of its own, even in "80GB" and "sev2". */
+const WORD = /\p{N}+(?=\p{L}{1,3}(?![\p{L}\p{N}]))|\b(?:[Ss]ev|SEV|[Pp])(?=-?\d\b)|[\p{L}\p{N}]+/gu;
 const NEGATED_BEFORE =
-  /(?:\b(?:no|not|without|w\/o|except|never|skip|skipping|omit|minus|exclude|leave out|forget|instead of|rather than|nor|dont|disable|off the)|n['’]t)\b(?:(?!\b(?:but|just|only|(?<!bother )with|(?<!need )for|it's|its)\b)[^.,;:!?()]){0,40}$/i;
+  /(?:\b(?:no|not|without|w\/o|except|never|skip|skipping|omit|minus|exclude|leave out|leave off|(?:drop|ditch)(?= the\b)|forget|instead of|rather than|nor|dont|disable|off the)|(?<!ca|could)n['’]t)\b(?:(?!\b(?:but|just|only|(?<!bother )with|(?<!need )for|it's|its)\b)[^.,;:!?()]){0,40}$/i;
+const LEFT_OUT = [/\bleave (?:\w+ ){0,2}$/i, /^(?: \w+)? (?:out|off|alone)\b/i] as const;
 const NEGATED_AFTER =
-  /^(?:\s+\w+){0,1}?\s*(?::\s*|\s)(?:(?:is|are)\s+)?(?:no\b(?!\s+\p{L})|none\b|off\b|disabled\b|false\b|not (?:needed|required|necessary|wanted)|(?:isn|aren)['’]t (?:needed|required|necessary))/iu;
+  /^(?:\s+\w+){0,1}?(?: and (?:\w+ ){1,3}(?:are )?both)?\s*(?::\s*|\s)(?:(?:is|are|both)\s+)?(?:can be (?:omitted|skipped|dropped|left out)|unnecessary|no\b(?!\s+\p{L})|none\b|off\b|disabled\b|false\b|not (?:needed|required|necessary|wanted)|(?:isn|aren)['’]t (?:needed|required|necessary))/iu;
 
 export function mentions(text: string, pattern: RegExp): Mention[] {
   return [...text.matchAll(pattern)].map((match) => ({
@@ -67,7 +67,11 @@ export class PromptText {
 
   /** A word that is the capsule's or anybody's, and so not a name that the prompt gives. */
   isKnown(word: string): boolean {
-    return isCommon(word.toLowerCase()) || this.vocabulary.has(termOf(word.toLowerCase()));
+    return isCommon(word.toLowerCase()) || this.isOwn(word);
+  }
+
+  isOwn(word: string): boolean {
+    return this.vocabulary.has(termOf(word.toLowerCase()));
   }
 
   /** Where the phrase stands, in any inflection or with a typing slip; as a `term`, also as a synonym. Never inside a longer name. */
@@ -86,7 +90,10 @@ export class PromptText {
   }
 
   isNegated(span: Span): boolean {
-    return NEGATED_BEFORE.test(this.before(span)) || NEGATED_AFTER.test(this.after(span));
+    const [before, after] = [this.before(span), this.after(span)];
+    return (
+      NEGATED_BEFORE.test(before) || NEGATED_AFTER.test(after) || (LEFT_OUT[0].test(before) && LEFT_OUT[1].test(after))
+    );
   }
 
   /** For a value, which a "no" some words earlier is seldom about. */
@@ -99,7 +106,13 @@ export class PromptText {
   /** A word that the capsule does not use comes straight after it, as in "a local bakery". */
   modifiesAnother(span: Span): boolean {
     const [, next = ''] = /^ (\p{Ll}+)(?![\p{L}\p{N}_-])/u.exec(this.after(span)) ?? [];
-    return isEnglish(next) && !this.isKnown(next) && !FILLERS.has(next) && !/(?:ed|ly|ing)$/.test(next);
+    const isNoun =
+      next !== '' &&
+      !FILLERS.has(next) &&
+      !CONTAINERS.has(next) &&
+      !GENERIC_NOUNS.has(next) &&
+      !/(?:ed|ly|ing)$/.test(next);
+    return isNoun && !this.isKnown(next) && this.isFree({ start: span.end + 1, end: span.end + 2 });
   }
 
   private search(phrase: string, by: 'term' | 'exact'): Span[] {
@@ -117,7 +130,9 @@ export class PromptText {
       });
       if (!isSame || wanted.length === 0) return [];
       const span = { start, end: this.words[at + wanted.length - 1]?.end ?? start };
-      return /\w[-_./]$/.test(this.before(span, 2)) || /^[-_./]\w/.test(this.after(span, 2)) ? [] : [span];
+      return /\w[-_./]$/.test(this.before(span, 2)) || /^(?!-(?:\d|hosted|based)\b)[-_./]\w/.test(this.after(span, 8))
+        ? []
+        : [span];
     });
   }
 }

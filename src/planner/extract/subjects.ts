@@ -43,7 +43,7 @@ function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Menti
   if (!value) return undefined;
   const start = at + (quote?.length ?? 0);
   const name = { value, start, end: start + value.length };
-  if (!prompt.isFree(name) || /^(?:@|:\/\/)/.test(prompt.after(name))) return undefined;
+  if (!prompt.isFree(name) || /^(?:@|:[/\\])/.test(prompt.after(name))) return undefined;
   if (quote) return /^["'`”’]/.test(prompt.after(name)) ? name : undefined;
   const next = NEXT_WORD.exec(prompt.after(name))?.[1];
   // "The login flow" names no login.
@@ -57,11 +57,23 @@ function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Menti
     /^\p{L}+$/u.test(value) &&
     (prompt.isKnown(value) || prompt.usual.has(value.toLowerCase()) || isFiller(value));
   // "The network" is a thing, and "the network repository" a name. What a colon or an apostrophe follows is a heading or an owner.
-  const isNamed = next !== undefined && (GENERIC_NOUNS.has(next) || (!isCommon(next) && standsAlone));
+  const isNamed =
+    next !== undefined &&
+    ((GENERIC_NOUNS.has(next) && !/^ \w+ \p{L}+(?:ing|s)\b/u.test(prompt.after(name))) ||
+      (!isCommon(next) && standsAlone));
+  // Of "the mobile app repo", one word would be half the name.
+  if (
+    next &&
+    GENERIC_NOUNS.has(next) &&
+    cues.some(({ start }) => start === name.end + next.length + 2) &&
+    /^\p{L}+$/u.test(value) &&
+    !/^(?:git|code|source)/.test(next)
+  )
+    return undefined;
   const isThing =
     /^\p{L}+$/u.test(value) &&
     !isNamed &&
-    (hasArticle || /^(?:['’]s|: +\p{L}| ?(?:[-=]{1,3}>|→))/u.test(prompt.after(name)));
+    (hasArticle || /^(?:['’]s|: +\p{L}| ?(?:[-=]{0,3}>|→))/u.test(prompt.after(name)));
   return standsAlone && !isWord && !isThing && /\p{L}/u.test(value) ? name : undefined;
 }
 

@@ -1,28 +1,34 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { readAnswer } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
-import { namesOf } from './cues.js';
+import { OPPOSITES } from '../language/paraphrases.js';
+import { namesOf, withParaphrases } from './cues.js';
 import type { PromptText, Span } from './prompt-text.js';
 
 const SETTING =
   /^["']?\s?(?:[=:?-]|(?:is|should be|must be)(?: set to)?|set to)?\s?["']?(yes|no|true|false|on|off|0|1)\b["']?\s*(?:[.,;)!]|$)/i;
 /** With one of these in its clause, a mention is no plain yes. */
 const DOUBT =
-  /\b(?:no|not|never|none|false|off|avoid\w*|prevent\w*|stop\w*|against|forbid\w*|refus\w*|maybe|perhaps|whether|if|unless|later|unsure|unnecessary|nope)\b|n['’]t\b|\?\s*\S/i;
+  /\b(?:no|not|never|none|false|off|avoid\w*|prevent\w*|stop\w*|against|forbid\w*|refus\w*|maybe|perhaps|whether|if|unless|later|unsure|unnecessary|nope)\b|n['’]t\b|^.{0,80} \?\s*\S/i;
 
 /** A yes-or-no question is answered by setting it, by ruling its subject out, or by plainly asking for that. */
 export function* namedSwitches(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
   for (const question of questions.filter(({ type }) => type === 'boolean')) {
     const words = namesOf(question.id);
+    const [forward, backward] = [words.join(' '), words.toReversed()];
     const phrases = [
       ...(question.extract?.cues ?? []),
-      words.join(' '),
-      words.toReversed().join(' '),
+      forward,
+      backward.join(' '),
+      backward.join(' it '),
       question.title ?? '',
     ];
-    const [verdict, ...others] = new Set(
-      phrases.flatMap((phrase) => prompt.find(phrase)).map((span) => verdictAt(prompt, span)),
-    );
+    const verdictsOf = (phrase = ''): (Json | undefined)[] =>
+      prompt.find(phrase).map((span) => verdictAt(prompt, span));
+    const [verdict, ...others] = new Set([
+      ...withParaphrases(phrases).flatMap((phrase) => verdictsOf(phrase)),
+      ...verdictsOf(OPPOSITES.get(forward)).map((each) => (each === undefined ? each : !each)),
+    ]);
     if (verdict !== undefined && others.length === 0) yield [question, verdict];
   }
 }

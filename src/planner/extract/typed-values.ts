@@ -1,9 +1,9 @@
 import type { Question } from '../../domain/capsule/schema.js';
-import { readAnswer } from '../../domain/intake/read-answer.js';
+import { boundsOf, readAnswer } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
 import { exactTermOf, wordsOf } from '../language/terms.js';
-import { ADDRESS, DATE, EMAIL, without, withoutValues } from '../language/values.js';
-import { cuesOf } from './cues.js';
+import { ADDRESS, DATE, EMAIL, PATH, without, withoutValues } from '../language/values.js';
+import { cuesOf, isWritersOwn } from './cues.js';
 import { numbersIn, type Amount } from './numbers.js';
 import { mentions, type PromptText, type Span } from './prompt-text.js';
 
@@ -26,16 +26,22 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
     const candidates =
       rivals.length > 0
         ? find(prompt)
-            .filter((each) => prompt.isFree(each) && !prompt.isRuledOut(each))
+            .filter((each) => prompt.isFree(each) && !prompt.isRuledOut(each) && !isRelative(prompt, each))
             .slice(0, MOST_OF_A_KIND)
         : [];
+    const cuesIn = (question: Question): Span[] => cuesOf(question, rivals).flatMap((cue) => prompt.find(cue));
     const pairs = rivals
       .flatMap((question) => {
-        const cues = cuesOf(question, rivals).flatMap((cue) => prompt.find(cue));
+        // A question that is only called `email` is the one meant, where the prompt speaks of no other.
+        const isPlain = cuesOf(question, rivals).length === 0 && rivals.every((rival) => cuesIn(rival).length === 0);
+        const cues = cuesIn(question);
         return candidates.map((candidate) => ({
           question,
           candidate,
-          gap: gapOf(prompt, question, cues, candidate, candidates),
+          gap:
+            isPlain && !types.includes('number') && !isSomebodys(prompt, candidate)
+              ? 0
+              : gapOf(prompt, question, cues, candidate, candidates),
         }));
       })
       .filter(
@@ -53,7 +59,11 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
         (other) => other.gap === gap && (other.question === question || other.candidate === candidate) && isOpen(other),
       );
       // Any sentence may hold a number, so one with no cue is nobody's.
-      if (!isOpen(pair) || contenders.length > 1 || (gap === Infinity && types.includes('number'))) continue;
+      const isLoose = gap === Infinity && types.includes('number');
+      // An address is mostly that of the person in question, and not where an optional mail should go.
+      const isSubject =
+        gap === Infinity && question.type === 'email' && !question.required && !/ to $/.test(prompt.before(candidate));
+      if (!isOpen(pair) || contenders.length > 1 || isLoose || isSubject) continue;
       answered.add(question);
       yield [question, prompt.use(candidate).value];
     }
@@ -68,6 +78,18 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
         [second, prompt.use(to).value],
       ] as [Question, Json][];
   }
+}
+
+function isSomebodys(prompt: PromptText, value: Span): boolean {
+  return isWritersOwn(prompt, value) || /\b(?:by|cc|from|to|under|ask|contact) $/i.test(prompt.before(value));
+}
+
+/** "3 more" and "up by 2" are a change, and "$40 each" is no total. */
+function isRelative(prompt: PromptText, amount: Amount): boolean {
+  if (!Number.isFinite(Number(amount.value))) return false;
+  const after = prompt.after(amount);
+  if (amount.isMoney) return /^(?: \w+)? (?:each|apiece|a piece|per)\b/i.test(after);
+  return /^ (?:more|extra|fewer|additional)\b/i.test(after) || /\b(?:by|add|another) $/i.test(prompt.before(amount));
 }
 
 /** How many words stand between the value and the question's nearest cue. */
@@ -85,14 +107,19 @@ function gapOf(
     exactTermOf,
   );
   if ((value.isMoney && !isForMoney) || (value.unit && !units.includes(exactTermOf(value.unit)))) return Infinity;
+  const { max } = boundsOf({ ...question, options: undefined });
+  if (question.type === 'rating' && new RegExp(`^(?:/| out of )${max}\\b`).test(prompt.after(value))) return 0;
   const isAmount = value.isMoney === true || /k$/i.test(prompt.text.slice(value.start, value.end));
   const gaps = cues.map((span) => {
     const isBefore = span.end <= value.start;
     const [from, to] = isBefore ? [span.end, value.start] : [value.end, span.start];
     if (to - from > 60) return Infinity;
     const between = prompt.text.slice(from, to);
-    const gap = wordsOf(between).length;
+    const gap = wordsOf(without(between, [PATH])).length;
     const isCut = /[;!?]|\.\s/.test(between) || all.some(({ start }) => start >= from && start < to);
+    // "Start the Ten Years campaign on 3 May 2027" is said from afar.
+    if (!isCut && isBefore && gap > MOST_WORDS_BETWEEN && question.type === 'date' && between.endsWith(' on '))
+      return gap;
     if (isCut || gap > (isBefore && !isNumber ? MOST_WORDS_BETWEEN : 2) || (!isBefore && between.includes(',')))
       return Infinity;
     // A unit follows its number; any other cue usually comes first.

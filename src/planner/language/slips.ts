@@ -50,6 +50,8 @@ export class Speller {
     if (this.knows(typed) || isCommon(typed) || isEnglish(typed)) return typed;
     const near =
       this.byInitial.get(typed.charAt(0))?.filter((word) => isSlipOf(typed, word) && !isOtherWord(typed, word)) ?? [];
-    return new Set(near.map(termOf)).size === 1 ? (near[0] ?? typed) : typed;
+    // A whole word is likelier than a stem: "promt" is a prompt, and does not promote.
+    const likeliest = near.some(isEnglish) ? near.filter(isEnglish) : near;
+    return new Set(likeliest.map(termOf)).size === 1 ? (likeliest[0] ?? typed) : typed;
   }
 }

@@ -4,7 +4,12 @@ export const ADDRESS = /\bhttps?:\/\/[^\s"'<>]{0,2000}[^\s"'<>.,;:!?)]/gi;
 export const QUOTED =
   /"([^"\n]{1,300})"|`([^`\n]{1,300})`|[“„]([^“”\n]{1,300})[”“]|«([^»\n]{1,300})»|(?<![\p{L}\p{N}])['‘]([^\n]{1,300}?)['’](?![\p{L}\p{N}])/gu;
 export const PATH = /(?<=^|[\s(])[~.]{0,2}\/[^\s,;]{0,500}[^\s,;.:?!]/g;
+export const HOST =
+  /(?<![\w.*-])(?:[\w*-]{1,63}\.){1,9}(?:com|org|net|io|dev|co|app|eu|uk|de|example|internal|test)\b/gi;
 export const DOCUMENT = /(?<![\p{L}\p{N}_./~-])[\p{L}\p{N}_./~-]{1,200}\.(?:md|markdown|txt|rst|html?|pdf|docx?)\b/giu;
+
+const PASSED_ON =
+  /^((?:(?:(?:slack|chat|mail|email|note|pasted|forwarded) )?from [^"\n:]{1,30}|\p{L}+ (?:wrote|writes|says|said|asks|asked)[^"\n:]{0,20}|fwd?):\s)["“]([^"“”]{25,})["”]/iu;
 
 const MONTH =
   '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\.?';
@@ -25,7 +30,7 @@ export function withoutValues(text: string, blank = ' '): string {
   return without(text, [ADDRESS, EMAIL, QUOTED], blank);
 }
 
-/** All that rules read of a prompt, which bounds the time that they take. */
+/** All that rules read of a prompt, which bounds the time that they take. A request that is passed on in quotes is no value. */
 export function openingOf(prompt: string): string {
-  return prompt.slice(0, 4000).toWellFormed();
+  return prompt.slice(0, 4000).toWellFormed().replace(PASSED_ON, '$1 $2 ');
 }

@@ -22,6 +22,9 @@ export const STEMS = new Map([
   ['publicise', 'publicity'],
   ['scanner', 'scan'],
   ['production', 'production'],
+  ['briefing', 'briefing'],
+  ['publication', 'publication'],
+  ['publications', 'publication'],
   ['adding', 'add'],
   ['added', 'add'],
 ]);
@@ -29,6 +32,7 @@ export const STEMS = new Map([
 /** Two words that mean one. */
 export const PHRASES: readonly [RegExp, string][] = [
   [/\b(on|off)[- ]?(board\w*)/g, '$1$2'],
+  [/\bof(?=board)/g, 'off'],
   [/\b(de|un|re|sub|micro)-(?=\p{L})/gu, '$1'],
   [/\bweb[- ]?(site|page)/g, 'website'],
   [/\bdata[- ]base/g, 'database'],
@@ -42,8 +46,13 @@ export const PHRASES: readonly [RegExp, string][] = [
   ],
   [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
   [/^(?:please )?(?:back up|take a (?:backup|snapshot))\b/g, 'export'],
-  [/\broll ((?:\S+ ){1,4})back\b/g, 'restore $1'],
-  [/\b(?:take|turn|switch|shut) ((?:\S+ ){1,4})(?:offline|down|off)\b/g, 'remove $1'],
+  [/\b(?:set|spin|stand) ((?:\S+ ){1,5})up\b(?! to\b)/g, 'create $1'],
+  [/\b(?:roll|put|bring) ((?:\S+ ){1,4})back\b/g, 'restore $1'],
+  [/\b(?:take|turn|switch|shut) ((?:\S+ ){1,4})(?:offline|down|off)\b(?! to\b)/g, 'remove $1'],
+  [/\bopen[- ]sourc\w+/g, 'opensource'],
+  [/\b(?:on|of|sick|annual|parental) leave\b/g, 'holiday'],
+  [/\bcarry out\b/g, 'execute'],
+  [/\b(?:no longer works?|(?:was|been|being) let go)\b/g, 'left'],
   [/\b([a-z]{3,})(\d)\b/g, '$1 $2'],
   [/\bgimme\b/g, 'give me'],
   [/\b(wanna|gonna)\b/g, 'want to'],
@@ -54,7 +63,7 @@ export const PHRASES: readonly [RegExp, string][] = [
 
 /** What a request can want done. Each line is one action; the first word names it. */
 export const ACTIONS = [
-  'create make build new launch provision generate scaffold bootstrap initialize initialise init add open start establish prepare',
+  'create make build new launch provision generate scaffold bootstrap initialize initialise init add open start establish prepare produce compile fresh',
   'remove delete destroy drop erase wipe purge uninstall decommission deprovision revoke disable deactivate terminate close archive retire kill stop unpublish',
   'cancel abort',
   'restore recover recovery revert rewind',
@@ -91,7 +100,7 @@ export const VERBS = new Set(
   words(`allow assign attach block buy cycle declare decrease deny downgrade downscale enable encrypt escalate give grant hire
     import increase install invite lock lower mute offboard onboard optimise optimize pay print procure promote raise reduce
     regenerate register renew replace resize resolve restrict rotate save scale sell share shrink silence submit swap
-    unlock upload withdraw bump`),
+    unlock upload withdraw bump advertise apply execute purchase point secure print`),
 );
 
 /** Names of one and the same thing. */
@@ -99,12 +108,14 @@ export const ALIASES = [
   'database db dbs',
   'repository repo repos codebase',
   'certificate cert certs',
+  'technical tech',
   'application app',
   'environment env',
   'production prod',
   'development dev',
   'staging stage stg',
   'configuration config',
+  'misconfiguration misconfig',
   'documentation docs',
   'kubernetes k8s',
   'postgres postgresql pg psql',
@@ -135,12 +146,12 @@ export const SYNONYMS = [
     'tls ssl https',
     'employee staff staffer colleague coworker teammate',
     'hire joiner starter newcomer recruit join',
-    'leave leaver left depart departure resign resignation quit exit',
+    'leave leaver left depart departure resign resignation quit exit dismiss dismissal',
     'credential creds password secret token',
     'permission access right privilege',
     'grant give allow permit authorize authorise',
     'rotate cycle regenerate roll swap replace',
-    'buy purchase order procure procurement',
+    'buy bought purchase order procure procurement requisition po',
     'incident outage',
     'backup snapshot dump',
     'replica pod',
@@ -149,18 +160,20 @@ export const SYNONYMS = [
     'decrease halve reduce shrink lower',
     'service microservice svc',
     'issue ticket problem flaw defect weakness',
+    'record entry',
+    'cost price total dollar usd 0money',
     'assess assessment evaluate appraise checkup',
     'picture graphic visual illustration',
     'quotation excerpt',
     'paper article whitepaper publication',
     'unresolved outstanding remaining unfixed pending',
-    'recur recurrent reappear resurface repeatedly',
+    'recur recurrent chronic reoccur reoccuring reappear resurface repeatedly',
     'mistake error blunder',
     'campaign promo promotion',
     'vulnerability vuln cve cves',
-    'citation cite',
+    'citation cite referenced',
     'advertise advert ad ads',
-    'domain hostname subdomain',
+    'domain hostname subdomain 0host',
     'budget spend',
     'manager boss supervisor',
   ].map(words),
@@ -172,24 +185,38 @@ export const NARROWER = new Map([['scale', ['increase', 'decrease']]]);
 /** Common words that are no name of anything, beside the empty ones and the synonyms. */
 export const COMMON_WORDS = new Set(
   words(`no not without skip only but back down more less again today tomorrow tonight yesterday soon later already yet
-    still very really every each both other another same own old current existing previous latest last first whole entire
-    single two few several fresh quick quickly immediately right away where what why how than as until since during
-    within under per using use used keep take put set run say said think know see help time day week month year thing
+    still very really every each both other another same own old current ongoing existing previous latest last first whole entire
+    single two few several quick quickly immediately right away where what why how than as until since during
+    within across according under per using use used keep take put set run say said think know see help time day week month year thing
     things stuff way good fine ok okay sure yes monday tuesday wednesday thursday friday saturday sunday january february
     march april may june july august september october november december don doesn didn isn won dont everything`),
 );
 
 /** They say what kind of thing or which part of it is meant, and name none. */
 export const GENERIC_NOUNS = new Set(
-  words(`app application audit branch branches code commit commits components contents dependencies detail details file files
-    folder full general git github gitlab history issues order particular problems project scan service services short source structure system total`),
+  words(`app application audit branch branches code commit commits components contents dependencies detail details equipment file files
+    folder full general git github gitlab history issues main order particular problems project scan service services short source structure system total`),
+);
+
+/** They hold or wrap the thing that is asked for: "the leaver process", "a rundown of the findings". */
+export const CONTAINERS = new Set(
+  words(
+    'backlog batch breakdown couple job list mode overview pair paperwork prep procedure process recap request response round rundown set setup skeleton status style summary task',
+  ),
+);
+
+export const PEOPLE = new Set(
+  words(`admins agencies alumni artists beginners businesses buyers clients customers designers developers engineers executives
+    families founders freelancers graduates leaders managers marketers members owners parents partners people professionals
+    doctors donors drivers employees fans nurses patients residents staff volunteers workers
+    prospects readers retailers shoppers startups students subscribers teachers teams travellers users visitors`),
 );
 
 /** Words that colour a request, and are never the thing that it asks for. */
 export const FILLERS = new Set(
-  words(`able actually ago almost always anybody anyone anything around basic basically best better big bit brand cheers
+  words(`able actually ago almost always anybody anyone anything around basic basically best better big bit blank brand cheers
     could decent dear easy else enough even ever everybody everyone fancy fast few finally folks full great guys honestly
     idea kind least little lot lots lovely many maybe might mind minimal morning most much myself never nice nobody nothing
-    or ourselves perhaps possible pretty probably proper properly quite rather ready real short simple small somebody somehow
+    major minor temporary permanent ones or ourselves overnight usual perhaps possible pretty probably proper properly quite rather ready real short simple small somebody somehow
     somewhere soon sorry sort super think tiny together top made people through haven hasn aren wasn ought whatever whether whom wondering yeah help how what why`),
 );

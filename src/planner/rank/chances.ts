@@ -9,6 +9,7 @@ const DOUBTS: [keyof Signs, string][] = [
   ['thingIsStrange', 'the prompt asks for another thing'],
   ['createsAStrangeThing', 'the prompt asks for another thing'],
   ['nameOnlyQualifies', 'the prompt asks for another thing'],
+  ['strangeKind', 'the prompt asks for another kind of thing'],
   ['nameOfAnExistingThing', 'the prompt speaks of one that exists'],
   ['nameOnlyDiscussed', 'the prompt does not ask for something to be done'],
   ['statement', 'the prompt does not ask for something to be done'],
@@ -28,15 +29,14 @@ export function chancesOf<Weighed extends { signs: Signs }>(
     .sort((left, right) => right.chance - left.chance);
 }
 
-/**
- * A wrong guess is worse than a question. It is likeliest where a capsule of many words is not named, and where there is a
- * doubt about one of few words, which has little else to go by.
- */
+/** A wrong guess is worse than a question. A capsule of many words shares some with a prompt by chance, so it needs more. */
 export function chanceNeededWith(signs: Signs, { isBrief }: Profile): number {
   if (signs.notFor && !signs.namedLoosely) return 1;
-  if (!isBrief && !signs.named) return 0.85;
-  if (DOUBTS.some(([name]) => signs[name] > 0)) return isBrief && !signs.particularAnswers ? 0.85 : 0.7;
-  return signs.strangeWords ? 0.6 : 0.5;
+  if (signs.strangeKind || signs.nameOfAnExistingThing) return 0.95;
+  if (signs.wordyAndNameless || DOUBTS.some(([name]) => signs[name] > 0)) return 0.7;
+  if (!signs.strangeWords) return 0.5;
+  const isPlainlyAsked = signs.named && signs.nameIsTheThing && !signs.strangeWish;
+  return isBrief || isPlainlyAsked ? 0.6 : 0.7;
 }
 
 export function doubtOf(signs: Signs): string {

@@ -1,7 +1,7 @@
 import type { Capsule } from '../../domain/capsule/schema.js';
 import { allQuestions } from '../../domain/capsule/structure.js';
 import { optionsOf } from '../../domain/intake/read-answer.js';
-import { rarityOf } from '../language/english.js';
+import { isEnglish, rarityOf } from '../language/english.js';
 import { CREATE } from '../language/intent.js';
 import { Speller } from '../language/slips.js';
 import { isCommon, isMeaningful } from '../language/terms.js';
@@ -85,8 +85,13 @@ export class Profiles implements Lexicon {
     for (const { words } of examples) this.add(capsule.id, words, TIES.example);
     this.add(capsule.id, description, TIES.description);
     this.add(capsule.id, wordsIn(detailsOf(capsule)), TIES.detail);
+    this.add(
+      capsule.id,
+      wordsIn(labelsOf(capsule)).filter(({ text }) => !isEnglish(text)),
+      TIES.detail,
+    );
     for (const { text } of notFor.flat()) this.vocabulary.add(text);
-    const actions = [...names.flat(), ...description, ...examples.flatMap(({ action }) => action ?? [])];
+    const actions = [...names.flat(), ...description, ...examples.flatMap(({ wishes }) => wishes[0]?.action ?? [])];
     const heads = new Set(names.slice(0, MAIN_NAMES).map((name) => name.at(-1)?.exact));
     const articles = examples.flatMap(({ words }) =>
       words.flatMap((word) => (heads.has(word.exact) ? (articleOf(word, words) ?? []) : [])),
@@ -127,10 +132,17 @@ export function tellingOf(word: Word): number {
 }
 
 function detailsOf(capsule: Capsule): string {
-  const ofQuestions = allQuestions(capsule).flatMap(({ id, options, extract }) => [
+  const ofQuestions = allQuestions(capsule).flatMap(({ id, prompt = '', extract }) => [
     id,
+    prompt,
     ...(extract?.cues ?? []),
-    ...(Array.isArray(options) ? optionsOf({ options }).map(({ label }) => label) : []),
   ]);
-  return [...ofQuestions, ...capsule.modules.map(({ title }) => title)].join(', ');
+  return [...ofQuestions, labelsOf(capsule), ...capsule.modules.map(({ title }) => title)].join(', ');
+}
+
+/** Those that are no English, such as Grafana, tell more than other details. */
+function labelsOf(capsule: Capsule): string {
+  return allQuestions(capsule)
+    .flatMap(({ options }) => (Array.isArray(options) ? optionsOf({ options }).map(({ label }) => label) : []))
+    .join(', ');
 }

@@ -1,0 +1,21 @@
+import type { Question } from '../../domain/capsule/schema.js';
+
+/** What kind of text a question is after. */
+export type Expected = 'person' | 'host' | 'identifier' | 'phrase' | 'name';
+
+/** Each is tried on the question's id and wording, and the first that fits holds. */
+const KINDS: [Expected, RegExp][] = [
+  ['host', /^\S*(?:domain|host|fqdn)(?!ing)(?<!subdomain)/i],
+  ['phrase', /^\S*(?:summary|description|reason|message|goal|purpose|subject|topic|audience|item|comment|text)\b/i],
+  ['identifier', /^\S*(?:service|deployment|database|repo|cluster|bucket|namespace|queue|branch|server|app|table)/i],
+  ['person', /(?:\b|_)(?:employee|person|user|colleague|hire|customer|contact|member|who)(?:\b|_)/i],
+];
+
+export function expectedBy({ id, prompt = '' }: Question): Expected {
+  return KINDS.find(([, sign]) => sign.test(`${id} ${prompt}`))?.[0] ?? 'name';
+}
+
+/** It takes text, and its author has not said what that looks like. */
+export function isFormless({ type, extract }: Question): boolean {
+  return ['text', 'long_text', 'list'].includes(type) && !(extract?.pattern ?? extract?.name_after);
+}
