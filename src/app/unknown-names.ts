@@ -1,7 +1,7 @@
 import type { DataSource } from 'typeorm';
 import type { Fault } from '../domain/faults.js';
 import { isObject, valueAt, type Json, type Path } from '../domain/json.js';
-import { suggestion } from '../domain/wording.js';
+import { didYouMean } from '../domain/wording.js';
 import type { Config } from '../platform/config/load-config.js';
 import type { ConfigFile } from '../platform/config/schema.js';
 
@@ -47,7 +47,7 @@ export function unknownNamesIn(file: ConfigFile, inUse: TenantsInUse): Fault[] {
     ...tenantsReferredTo(file).filter(({ name }) => !Object.hasOwn(file.tenants, name)),
   ];
   const nearTo = (name: string): string =>
-    suggestion(name, new Set([...existing, ...Object.keys(file.tenants).filter((other) => other !== name)]));
+    didYouMean(name, [...existing, ...Object.keys(file.tenants).filter((other) => other !== name)]);
   return [
     ...tenants
       .filter(({ name }) => !existing.has(name))
@@ -63,7 +63,7 @@ function unknownGroups({ oidc, tenants }: ConfigFile, tenant: string, groups: re
     if (group === undefined || groups.includes(group)) return [];
     const message = `no valid key of "${tenant}" has the group "${group}", so nobody can give this approval`;
     const path = ['tenants', tenant, 'policy', 'rules', index, 'group'];
-    return [{ path, message: message + suggestion(group, groups) }];
+    return [{ path, message: message + didYouMean(group, groups) }];
   });
 }
 

@@ -4,10 +4,15 @@ import { closest, distance } from 'fastest-levenshtein';
 export function suggestion(name: string, known: Iterable<string>): string {
   const names = [...known];
   if (names.length === 0) return '';
+  return didYouMean(name, names) || `; use one of: ${listed(names)}`;
+}
+
+/** Like `suggestion`, for a name that may be rightly new: nothing unless a known one is near. */
+export function didYouMean(name: string, known: readonly string[]): string {
+  if (known.length === 0) return '';
   const typed = name.slice(0, 100).toLowerCase();
-  const nearest = closest(typed, names);
-  if (distance(typed, nearest) <= Math.max(2, typed.length / 3)) return `; did you mean "${nearest}"?`;
-  return `; use one of: ${listed(names)}`;
+  const nearest = closest(typed, known);
+  return distance(typed, nearest) <= Math.max(2, typed.length / 3) ? `; did you mean "${nearest}"?` : '';
 }
 
 export function listed(names: readonly string[], most = 20): string {

@@ -104,6 +104,10 @@ describe('a name that nobody has', () => {
     expect(warningsFor(text)).toEqual([`${place} no key or plan has the tenant "acne" yet; did you mean "acme"?`]);
   });
 
+  it('may be a new tenant, so no other is offered in its place', () => {
+    expect(warningsFor('tenants: { research: {} }')).toEqual([expect.stringMatching(/the tenant "research" yet$/)]);
+  });
+
   it("is a warning in a rule's group, unless a token can bring it", () => {
     expect(warningsFor(`tenants: { acme: { ${RULE} } }\noidc: [{ ${ISSUER}, tenant: other }]`)).toEqual([
       '1:54: group: no valid key of "acme" has the group "secruity", so nobody can give this approval; did you mean "security"?',
