@@ -83,6 +83,7 @@ examples:
   - Here is the plan for /srv/repos/shop
 patterns:
   - '^(please )?(apply|run) (a|this|my) change plan\b'
+  - '^([^\n]{0,30} )?[~.]{0,2}/\S+\s+(the )?plan( to apply)?(:| follows| below)|^[^\n:]{0,30}\bplan for [~.]{0,2}/\S+:'
 
 intake_schema:
   - id: repo_path
@@ -118,7 +119,7 @@ intake_schema:
     max: 500000
     extract:
       after: '(?i)[^\n]*(\b(change plan|patch|diff|following|follows|below)( (to|for|on) \S+)?[:.]?|\b(apply|plan|patch|diff|changes?|following|this)\b[^\n]*:) *\r?\n'
-      pattern: '(?i)(?:\bplan(?: is)?:? ["“]|\b(?:plan|change)\b[^:\n"]{0,60}:\s\s?["“]?)([^"“”\s][^"“”]*?)(?:["”]|\.?$)'
+      pattern: '(?i)(?:\bplan(?: is)?:? ["“]|\b(?:plan|change)\b[^:\n"]{0,60}:\s\s?["“]?)([^"“”\s][^"“”?]*?)(?:["”]|\.?$|\. (?:Merge|Thanks)\b)'
 
 lookups:
   change:

@@ -129,7 +129,7 @@ patterns:
   - '^([-*] |\d+[.)] )?[^\s:]+ ?(<?[-=]{1,3}>>?|<--?|→) ?[^\s:]+( [^\s:]+)?\s*($|[:,;\n]|(<?[-=]{1,3}>>?|<--?|→))'
   - '^([-*] |\d+[.)] )?([^\s:]+ ){1,2}[^\s:]+ ?(<?[-=]{1,3}>>?|<--?|→)[^\n]*(: |\n?[^\n]*(<?[-=]{1,3}>>?|<--?|→))'
   # D2.
-  - '```d2|^(#.*\n\s*)*([\w.]+: ([^\n]*\{\s*(\n|shape: )|[^\n]+\n(?s:.*)->)|([\w.]+\.)?(shape|direction|style\.[\w-]+): )'
+  - '```d2|\bd2\b[^\n]{0,20}:.*->|^(#.*\n\s*)*([\w.]+: ([^\n]*\{\s*(\n|shape: )|[^\n]+\n(?s:.*)->)|([\w.]+\.)?(shape|direction|style\.[\w-]+): )'
   # "Web calls api, api reads db", or one such clause with a verb that is said only of systems.
   - '^(the )?(\S+ ){1,2}(calls|reads|writes|uses|visits|queries|talks|connects|depends|sends|publishes|subscribes|consumes|fetches|stores|forwards|routes|proxies|invokes|triggers|notifies|polls) (\S+ ){0,3}[^\s,]+([,;.\n]| and| which)\s*(and )?(\S+ ){0,3}(calls|reads|writes|uses|visits|queries|talks|connects|depends|sends|publishes|subscribes|consumes|fetches|stores|forwards|routes|proxies|invokes|triggers|notifies|polls)\b'
   - '^(the )?(\S+ ){1,2}(and (\S+ ){1,2})?(calls?|quer(y|ies)|reads?( from)?|writes? to|talks? to|connects? to|depends? on) (the )?\S+( and (the )?\S+)?\W*$'

@@ -97,7 +97,6 @@ not_for:
     database,
     rights,
     service repo,
-    permissions,
     retiring,
     resigned,
     final day,

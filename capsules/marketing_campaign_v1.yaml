@@ -89,6 +89,8 @@ not_for:
     outage,
     his promotion,
     her promotion,
+    job ad,
+    job advert,
   ]
 examples:
   - Plan a marketing campaign called "Spring Sale" on email and LinkedIn from 1 March 2027 to 31 March 2027
@@ -155,7 +157,7 @@ modules:
         max: 5000
         extract:
           {
-            pattern: '(?is)\b(?:(?:message|saying|tell (?:people|them))(?: is| should be)?:? ["“]|(?:message|saying|tell people)(?: is)?: ?\n?)([^"“”\s][^"“”]*?)(?:["”]|(?:\n|\. )[\pL ]{2,20}: |$)',
+            pattern: '(?is)\b(?:(?:message|saying|tell (?:people|them))(?: is| should be| being)?:? ["“]|(?:message|saying|tell people)(?: is)?: ?\n?)([^"“”\s][^"“”]*?)(?:["”]|(?:\n|\. )[\pL ]{2,20}: |$)',
           }
       - id: target_url
         title: Link

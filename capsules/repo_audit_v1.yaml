@@ -222,7 +222,7 @@ intake_schema:
     type: rating
     min: 1
     max: 10
-    extract: { cues: [rate, rated, rating, give it, it's a, my score] }
+    extract: { cues: [rate, rated, rating, give it, it's a, my score, deserves a] }
   - id: potential
     title: Potential
     prompt: How much potential does it have?
@@ -235,7 +235,7 @@ intake_schema:
     max: 10000
     extract:
       {
-        pattern: '(?i)(?:(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\b(?:because|since)|\bwhy:|\breason(?:ing)?(?::| is| being)(?: that)?) (?:the )?([^\n]{1,1000}?)(?:[.!;](?:\s|$)|\n|$|,(?: and| so)? (?:tone|keep|be|please|(?:\w+ )?potential|rating)\b)',
+        pattern: '(?i)(?:(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\b(?:because|since)|\bwhy:|\breason(?:ing)?(?::| is| being)(?: that)?) (?:the |["“])?([^\n]{1,1000}?)(?:["”]|[.!;](?:\s|$)|\n|$|,(?: and| so)? (?:tone|keep|be|please|(?:\w+ )?potential|rating)\b)',
       }
   - id: tone
     title: Tone

@@ -10,14 +10,16 @@ import { mentions, type Mention, type PromptText } from './prompt-text.js';
 
 /** What follows a name that opens a sentence, and seldom any other capitalised word. */
 const AS_SUBJECT = /^(?:['’]s\b| (?:is|has|was|will|left|quit|from|\p{Ll}+(?:ed|s))\b)/u;
-const AS_PLACE = /\b(?:in|into|at|from|on|the|team|as an?|joins|joining) (?:\p{Lu}\p{L}+ )?$/u;
+const AS_PLACE = /\b(?:in|into|at|from|on|the|team|as an?|joins|joining) (?:\p{Lu}\p{L}+ )?$|\b(?:an?|new) $/u;
 const CAPITALISED = String.raw`(?:\p{Lu}['’]|Ma?c)?\p{Lu}\p{Ll}+(?:-\p{Lu}\p{Ll}+)?`;
 const PERSONAL_NAME = new RegExp(
   String.raw`(?<![\p{L}\p{N}-])${CAPITALISED}(?: (?:(?:de|del|der|den|la|di|dos|van|von|da|al|el|bin) ){0,2}${CAPITALISED}){0,5}(?!-?[\p{L}\p{N}])`,
   'gu',
 );
 const OPENING = /(?:^|\n|[.!?:]\s+)$/;
-const SAYING = /\b(?:say|tell|read|announc|messag|slogan|tagline|headline|button|goal|wrote)\w*(?: \w+){0,2}:? $/i;
+const SAYING =
+  /\b(?:say|tell|read|heading|announc|messag|slogan|tagline|headline|button|goal|wrote)\w*(?: \w+){0,2}:? $/i;
+const SAID_AS = /^(?: (?:on|as|for) (?:the|its|an?|our))? (?:button|message|slogan|tagline|headline)\b/i;
 const JOINED = /(?<![\w./@~-])[a-z][a-z\d]*(?:[-_][a-z\d]+)+(?![\w/@-]|\.\w)/g;
 const AFTER_A_PREPOSITION = /(?<=\b(?:on|of) )[a-z]{4,}(?=[,.]?$|[,.] | (?:in|to|from) )/g;
 /** With one of these, a compound is English: "read-only", "hard-coded", "re-run". */
@@ -39,7 +41,7 @@ export function onlyQuotation(
 function isSpeech(prompt: PromptText, quotation: Mention): boolean {
   const { value } = quotation;
   const isSentence = value.split(' ').length > 7 || / \p{Ll}+ \p{Ll}+ \p{Ll}+| \p{Ll}+[.?]$/u.test(value);
-  return isSentence || SAYING.test(prompt.before(quotation));
+  return isSentence || SAYING.test(prompt.before(quotation)) || SAID_AS.test(prompt.after(quotation));
 }
 
 /** Where a person is asked for, and the prompt has one capitalised name that nothing else explains. */
@@ -61,6 +63,7 @@ export function onlyPerson(prompt: PromptText, question: Question, all: readonly
       !prompt.isKnown(value) &&
       !isAnothers(prompt, name, question, all) &&
       !AS_PLACE.test(prompt.before(name)) &&
+      !isWriter(prompt, name) &&
       !isOwner(prompt, name);
     return isName ? [name] : [];
   });
@@ -68,6 +71,13 @@ export function onlyPerson(prompt: PromptText, question: Question, all: readonly
   const likely = names.filter(({ value }) => !value.toLowerCase().split(' ').every(isEnglish));
   const [only, other] = likely.length > 0 ? likely : names;
   return only && !other && only.value.split(' ').length <= 4 ? [only] : undefined;
+}
+
+function isWriter(prompt: PromptText, name: Mention): boolean {
+  return (
+    /\b(?:i['’]?m|this is|thanks,?|regards,)\s$/i.test(prompt.before(name)) ||
+    /^(?: from \w+)? here\b/.test(prompt.after(name))
+  );
 }
 
 export function isOwner(prompt: PromptText, name: Mention): boolean {

@@ -13,7 +13,7 @@ const LINKING =
   /^(?:\s*[:=]|\s+(?:is|are|of|for|to be|will be|should be|name[d:]?|called|it|up|down)\b){0,2}\s*(?:the\s+(?=\S*[-_.]\w))?/iu;
 /** Capitalised words and numbers, with the small words that titles have between them. */
 const PROPER_NAME =
-  /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|der|da|van|von|&) ){0,2}[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*/u;
+  /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|der|da|van|von|&) ){0,2}[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*(?: us\b)?/u;
 /** Such as billing-api, db_2, docs/notes.md or 2001:db8::1. */
 const IDENTIFIER = /^(?=\S*(?:\p{L}|\d\.\d+\.\d))(?=\S*(?:[-_./:]\w|\d))[\p{L}\p{N}*/][\p{L}\p{N}_./:*-]*[\p{L}\p{N}]/u;
 const PLAIN_WORDS = /^\p{L}+(?: \p{L}+){0,5}/u;
@@ -26,9 +26,11 @@ const LISTED = new RegExp(
   'u',
 );
 const LISTED_ITEM = new RegExp(String.raw`(?<!\S)(?!and )${ONE_ITEM}`, 'gu');
-const PLACEHOLDER = /^(?:tb[adc]|n\/a|none|unknown)$/i;
+const NO_NAME = /^(?:tb[adc]|n\/a|none|unknown|dr|mrs?|ms|prof|st|mt)$/i;
 /** After a title's first word, one of these may belong to it, as in Back to School. */
 const LINKED_ON = /^ (?:to|and|for|from|in|on|with|at|your|our|my)(?: the)? (\p{Lu}\p{L}+)/u;
+/** "A Facebook page" is not one of the things to be made. */
+const ELSEWHERE = /^(?:facebook|instagram|linkedin|wikipedia|confluence|notion)$/i;
 const ARROW = /[-=]>|→/g;
 const NAMING = /^(called|named|titled)$/;
 /** The sentence goes on, as in "a campaign pointing to" and "a campaign promoting tea". */
@@ -75,9 +77,11 @@ export function* cuedNames(
 }
 
 function afterCue(prompt: PromptText, question: Question, all: readonly Question[], form: Form): Mention[] | undefined {
+  // "Hire" may introduce a person, but its synonym "joining" introduces a team.
+  const by = expectedBy(question) === 'person' ? 'exact' : 'term';
   return cuesOf(question, all)
     .flatMap((cue) =>
-      [...prompt.find(cue), ...(cue === 'to' ? mentions(prompt.plain, ARROW) : [])].map((span) =>
+      [...prompt.find(cue, by), ...(cue === 'to' ? mentions(prompt.plain, ARROW) : [])].map((span) =>
         prompt.isNegated(span) || (NAMING.test(cue) && namesAnother(prompt, span, question, all))
           ? []
           : itemsAfter(prompt, span, question, form, NAMING.test(cue)),
@@ -125,7 +129,9 @@ function listBeforeNoun(prompt: PromptText, question: Question): Mention[] | und
     }));
     // Among others, a word with a capital is a name even if it is a common one.
     const isName = ({ value }: Mention): boolean =>
-      !FILLERS.has(value) && (!prompt.isKnown(value) || (items.length + nouns.length > 2 && /^\p{Lu}/u.test(value)));
+      !FILLERS.has(value) &&
+      !ELSEWHERE.test(value) &&
+      (!prompt.isKnown(value) || (items.length + nouns.length > 2 && /^\p{Lu}/u.test(value)));
     return items.every((item) => prompt.isFree(item) && isName(item)) ? items : [];
   });
 }
@@ -198,12 +204,14 @@ function nameAt(prompt: PromptText, start: number, form: Form, isAnnounced = fal
     IDENTIFIER.exec(rest)?.[0],
   ];
   const plain = form === 'plain' ? plainName(prompt, rest, isAnnounced) : '';
-  let value = (proper.length > identifier.length ? proper : identifier) || plain;
+  // "About/Menu" is two names.
+  const isProper = proper.length > identifier.length || /^\p{Lu}\p{Ll}+\/\p{Lu}/u.test(identifier);
+  let value = (isProper ? proper : identifier) || plain;
   // A name ends where another answer begins, as in "Mira Patel March 1, 2027".
   while (value && !prompt.isFree({ start, end: start + value.length })) value = value.replace(/\s*\S+$/, '');
   const isName =
     value !== '' &&
-    !PLACEHOLDER.test(value) &&
+    !NO_NAME.test(value) &&
     (isMeaningful(value.toLowerCase()) || (isAnnounced && value === proper && value.length > 3)) &&
     (isAnnounced ||
       value.includes(' ') ||

@@ -1,7 +1,7 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import type { Json } from '../../domain/json.js';
 import { isMeaningful } from '../language/terms.js';
-import { CONTAINERS, FILLERS, GENERIC_NOUNS, PEOPLE } from '../language/vocabulary.js';
+import { CONTAINERS, FILLERS, GENERIC_NOUNS, PEOPLE, VERBS } from '../language/vocabulary.js';
 import { cuesOf } from './cues.js';
 import { expectedBy, isFormless } from './expected.js';
 import { numbersIn } from './numbers.js';
@@ -9,6 +9,9 @@ import type { Mention, PromptText, Span } from './prompt-text.js';
 
 const LINK = /^(?: (?:text|label|button))?(?: ?[:=]| (?:is|are|of|should be|will be)(?: to)?:?)? +/i;
 const LEADING = /^(?:(?:an?|the|some|our|us|me|more|another|extra|additional|(?<=\b(?:an?|some) )new) +)*/i;
+const ARTICLE = /^(?:(?:an?|the|our) +)?/i;
+/** In "parents in Scotland and Wales", nobody can tell whether the phrase goes on. */
+const MAYBE_MORE = /^ and (\p{L}+)/u;
 const CLAUSE = /^[^\n]*?(?=[,;:!?.](?:\s|$)|\n|$| [-–—(]|["“])/u;
 /** The sentence turns to something else. */
 const TURNING = / (?:and|but|so|with|without|please|pls|asap|via|using|starting|called|named|that|which)\b/i;
@@ -54,7 +57,7 @@ function peopleIn(prompt: PromptText): Mention | undefined {
   return prompt
     .find('for')
     .flatMap(({ end }) => phraseAt(prompt, end + 1, { isThing: true, isAnnounced: true }) ?? [])
-    .find(({ value }) => PEOPLE.has(value.toLowerCase().split(' ').at(-1) ?? ''));
+    .find(({ value }) => PEOPLE.has(/(\S+?)(?: (?:in|at|who) .*)?$/.exec(value.toLowerCase())?.[1] ?? ''));
 }
 
 function sharesCue(one: Question, other: Question): boolean {
@@ -88,7 +91,7 @@ function phraseAfter(prompt: PromptText, cue: Span, isCounted: boolean): Mention
 
 /** A thing ends at its first preposition. Where a phrase is announced, it may be made of the capsule's own words. */
 function phraseAt(prompt: PromptText, at: number, { isThing = false, isAnnounced = false }): Mention | undefined {
-  const start = at + (LEADING.exec(prompt.text.slice(at, at + 60))?.[0].length ?? 0);
+  const start = at + ((isThing ? LEADING : ARTICLE).exec(prompt.text.slice(at, at + 60))?.[0].length ?? 0);
   const quotation = prompt.quotations.find((each) => each.start === start);
   if (quotation) return prompt.isFree(quotation) ? quotation : undefined;
   const clause = CLAUSE.exec(prompt.text.slice(start, start + 300))?.[0] ?? '';
@@ -103,7 +106,9 @@ function phraseAt(prompt: PromptText, at: number, { isThing = false, isAnnounced
     (isAnnounced || !words.every((word) => isVague(prompt, word))) &&
     !/@|:\/\/|^[$€£]|^$/.test(value);
   const phrase = { value, start, end: start + value.length };
-  return isClear && prompt.isFree(phrase) ? phrase : undefined;
+  const [, next] = MAYBE_MORE.exec(prompt.after(phrase)) ?? [];
+  const isWhole = !next || isVague(prompt, next.toLowerCase()) || VERBS.has(next);
+  return isClear && isWhole && prompt.isFree(phrase) ? phrase : undefined;
 }
 
 function followsTheJob(prompt: PromptText, span: Span): boolean {

@@ -9,7 +9,7 @@ export const PARAPHRASES = new Map(
     start: 'kick off, go live, launch, begin',
     end: 'finish, until, till',
     owner: 'owning team, belongs to',
-    read: 'view only, viewer, readonly',
+    read: 'view only, viewer, readonly, read only',
     resignation: 'quit, handed in notice, gave notice',
     dismissal: 'fired, let go, sacked',
     'end of contract':

@@ -45,7 +45,7 @@ export const PHRASES: readonly [RegExp, string][] = [
     'remove',
   ],
   [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
-  [/^(?:please )?(?:back up|take a (?:backup|snapshot))\b/g, 'export'],
+  [/^(?:please )?(?:back up|(?:take|make|create|run|schedule) a (?:backup|snapshot))\b/g, 'export'],
   [/\b(?:set|spin|stand) ((?:\S+ ){1,5})up\b(?! to\b)/g, 'create $1'],
   [/\b(?:roll|put|bring) ((?:\S+ ){1,4})back\b/g, 'restore $1'],
   [/\b(?:take|turn|switch|shut) ((?:\S+ ){1,4})(?:offline|down|off)\b(?! to\b)/g, 'remove $1'],

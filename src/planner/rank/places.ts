@@ -18,7 +18,7 @@ export function loosePlacesOf(name: readonly Word[], words: readonly Word[], wis
   const [verb, noun, ...more] = name;
   // To ask for "a database" is to ask for a new one.
   const implied =
-    verb?.term === CREATE && more.length === 0
+    /^(?:new|create)$/.test(verb?.text ?? '') && more.length === 0
       ? wished.filter((word) => word.term === noun?.term && articleOf(word, words) === 'a')
       : [];
   if (implied.length > 0) return implied.map((word) => [word]);

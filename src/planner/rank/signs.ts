@@ -65,6 +65,15 @@ export function signsOf(reading: Reading, { profile, weights, wish }: Match, pro
   const isNameTheThing = mentions.some((place) => thing !== undefined && place.includes(thing));
   const isLight =
     (LIGHT.has(action?.exact ?? '') && mentions.flat().some(isWished)) || (action?.term === WRITE && isNameTheThing);
+  // A capsule of many names has a synonym of one in many a prompt.
+  const [opening] = (profile.isBrief ? mentions : named).find((place) => thing && place.includes(thing)) ?? [];
+  // Any words may say what it is for, as in "a website for a dog groomer".
+  const isPlainlyAsked =
+    opening !== undefined &&
+    mood === 'request' &&
+    (wish.isOrder || !words.filter(isNearby).some(isStating)) &&
+    (action === undefined || action.term === CREATE || isLight) &&
+    (articleOf(opening, words) !== 'the' || isMade || wished.some(({ text }) => CONTAINERS.has(text)));
   const otherThing = isNameTheThing ? undefined : thing;
   const isUnanswered = particular + formed + texts === 0;
   const isThin = isUnanswered && profile.isBrief;
@@ -80,13 +89,14 @@ export function signsOf(reading: Reading, { profile, weights, wish }: Match, pro
     pairs: Math.log1p(pairs),
     likeOneOfMany: mentions.length === 0 && !profile.isBrief ? likeAnExample : 0,
     strangeWords: Math.log1p(Math.min(3, content.filter(isStrange).length)),
-    strangeWish: Math.log1p(wished.filter(isStrange).length),
+    strangeWish: isOpenObject ? 0 : Math.log1p(wished.filter(isStrange).length),
     strangeValues: Number(isUnanswered && words.some((word) => isValue(word) && tie(word) === 0)),
     knownValues: Number(words.some((word) => isValue(word) && word.text !== '0name' && tie(word) > 0)),
     othersWords: Math.log1p(
       sum(said.filter(isNearby).map((word) => (tie(word) > 0.3 ? 0 : strongestOf(word, profiles) ** 2))),
     ),
-    strangeClause: Math.log1p(content.filter(isNearby).filter(isStrange).length),
+    strangeClause: isPlainlyAsked ? 0 : Math.log1p(content.filter(isNearby).filter(isStrange).length),
+    plainlyAsked: Number(isPlainlyAsked),
     strangeObject: Number(isOpenObject && isUnanswered),
     strangeKind: Number(isThin && isNameTheThing && thing !== undefined && isOfStrangeKind(thing)),
     loneWord: Number(
