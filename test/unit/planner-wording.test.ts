@@ -29,6 +29,7 @@ describe("with an operator's capsules beside the built-in ones", () => {
     ['an unknown purpose', 'get the word out about our summer school', 'marketing_campaign_v1'],
     ['the form wanted', 'Show the patient journey as a flow chart', 'diagram_v1'],
     ['another kind of it', 'Renew my forklift certificate', undefined],
+    ['half a keyword', 'Make a plan', undefined],
     ['a drawing', 'draw me a sheep', undefined],
     ['a statement', 'Research shows that remote teams are happier', undefined],
     ['another subject', 'Which customers keep coming back?', undefined],

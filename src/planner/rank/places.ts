@@ -2,6 +2,8 @@ import { CREATE } from '../language/intent.js';
 import { isMeaningful } from '../language/terms.js';
 import { articleOf, type Word } from './reading.js';
 
+const ANY_CREATING = /^(?:new|create|make|add)$/;
+
 /** Where a phrase is said, word for word but in any inflection. */
 export function placesOf(phrase: readonly Word[], words: readonly Word[]): Word[][] {
   return words.flatMap(({ clause }, at) => {
@@ -18,11 +20,12 @@ export function loosePlacesOf(name: readonly Word[], words: readonly Word[], wis
   const [verb, noun, ...more] = name;
   // To ask for "a database" is to ask for a new one.
   const implied =
-    /^(?:new|create)$/.test(verb?.text ?? '') && more.length === 0
+    ANY_CREATING.test(verb?.text ?? '') && more.length === 0
       ? wished.filter((word) => word.term === noun?.term && articleOf(word, words) === 'a')
       : [];
   if (implied.length > 0) return implied.map((word) => [word]);
-  // The keyword "scaffold" is not said by every "create".
+  // "Make a plan" does not say "launch plan", nor every "create" the keyword "scaffold".
+  if (name.some(({ text, term }) => term === CREATE && !ANY_CREATING.test(text))) return [];
   if (!name.some(({ text, term }) => isMeaningful(text) && term !== CREATE)) return [];
   return words.flatMap((first, at) => {
     if (!terms.has(first.term)) return [];
