@@ -1,4 +1,4 @@
-import type { WorkerOptions } from '@temporalio/worker';
+import type { CompiledWorkerOptions, WorkerOptions } from '@temporalio/worker';
 
 export const WORKER_TUNING = {
   maxCachedWorkflows: 200,
@@ -10,4 +10,6 @@ export const WORKER_TUNING = {
   maxHeartbeatThrottleInterval: '2 seconds',
   stickyQueueScheduleToStartTimeout: '3 seconds',
   shutdownGraceTime: '30 days',
-} as const satisfies Partial<WorkerOptions>;
+  // When this runs out, Node.js ends the whole process. At the SDK's 5 s, a pause of the machine is enough for that.
+  isolateExecutionTimeout: '1 hour',
+} as const satisfies Partial<WorkerOptions & Pick<CompiledWorkerOptions, 'isolateExecutionTimeout'>>;
