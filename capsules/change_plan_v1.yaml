@@ -82,6 +82,7 @@ examples:
   - Make this change in /srv/repos/shop
   - Here is the plan for /srv/repos/shop
 patterns:
+  - '\b(apply|commit|merge|land)\b(?s:.*)\n--- \S+.*\n\+\+\+ \S'
   - '^(please )?(apply|run) (a|this|my) change plan\b'
   - '^([^\n]{0,30} )?[~.]{0,2}/\S+\s+(the )?plan( to apply)?(:| follows| below)|^[^\n:]{0,30}\bplan for [~.]{0,2}/\S+:'
 
@@ -119,7 +120,7 @@ intake_schema:
     max: 500000
     extract:
       after: '(?i)[^\n]*(\b(change plan|patch|diff|following|follows|below)( (to|for|on) \S+)?[:.]?|\b(apply|plan|patch|diff|changes?|following|this)\b[^\n]*:) *\r?\n'
-      pattern: '(?i)(?:\bplan(?: is)?:? ["“]|\b(?:plan|change)\b[^:\n"]{0,60}:\s\s?["“]?)([^"“”\s][^"“”?]*?)(?:["”]|\.?$|\. (?:Merge|Thanks)\b)'
+      pattern: '(?i)(?:\bplan(?: is)?:? ["“]|\b(?:plan|change)\b[^:\n"]{0,60}:\s\s?["“]?)([^"“”\s][^"“”?]*?)(?:["”]|$|\. (?:Merge|Thanks)\b)'
 
 lookups:
   change:

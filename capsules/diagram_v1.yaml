@@ -122,7 +122,7 @@ examples:
   - The client sends a request to the server, which queries the database and returns a response
 patterns:
   # Asked for by name. To "draw up" is to write.
-  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((draw|sketch)(\W*$|[:\n]| \S+\W*$| [~./]|( me| us)? (the|this|that|it|our|my|how|what)\b| .*[-=]>)|(diagram|visuali[sz]e)\b)'
+  - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((draw|sketch)( out)?(\W*$|[:\n]| \S+\W*$| [~./]|( me| us)? (the|this|that|it|our|my|how|what)\b| .*[-=]>)|(diagram|visuali[sz]e)\b)'
   - '^((please|now|ok|can you|could you|i want|i need|give me),? )*((make|create|generate|build|render|show) )?(me )?(an? |the |this )?((sequence|architecture|flow|system|simple|new|import|dependency) )*(diagram|flow ?chart|d2)([:\n]|\W*$| (of|for|from|where|showing|with|in which|that shows)\b)'
   - '^(show|ingest|map) (me )?(the )?((architecture|imports|compose file) (of|in|from) )?[~.]?/|^(show|map) (me )?the (architecture|imports) of \S+$|^(sequence|flow|architecture):|as an? (\w+ )?(diagram|flow ?chart)\W*$'
   # It opens with an arrow. After several words, as in "rename a -> b", it takes a label or a second arrow too.
@@ -148,7 +148,7 @@ intake_schema:
     ask: false
     remember: session
     extract:
-      pattern: '^[^\n>:]*?\s((?:~|\.\.?)?/[^\s,;]*[^\s,;.?!])'
+      pattern: '^(?:[^\n>:]*?\s)??((?:~|\.\.?)?/[^\s,;]*[^\s,;.?!])'
       name_after:
         [
           draw,

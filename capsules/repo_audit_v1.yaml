@@ -43,6 +43,8 @@ keywords:
     commit history,
     new audit,
     fresh audit,
+    fresh scan,
+    reaudit,
     audit it,
   ]
 not_for:
@@ -194,7 +196,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
+      pattern: '(?:^|[\s"`(=])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after:
         [
           audit,

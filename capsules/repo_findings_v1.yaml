@@ -75,6 +75,15 @@ not_for:
     Cursor,
     LLM,
     instructions,
+    again and again,
+    over and over,
+    same findings,
+    stay fixed,
+    chronic,
+    resurface,
+    reappear,
+    come back,
+    returning,
   ]
 examples:
   - What did the audit find?
@@ -116,7 +125,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
+      pattern: '(?:^|[\s"`(=])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after: [of, for, in, on, wrong with, from, repository, repo, codebase]
   - id: tone
     title: Tone

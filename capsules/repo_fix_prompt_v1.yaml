@@ -60,6 +60,7 @@ not_for:
     build an agent,
     build an AI,
     been fixed,
+    stay fixed,
   ]
 examples:
   - Give me a fix prompt
@@ -90,7 +91,7 @@ intake_schema:
     max: 4096
     remember: session
     extract:
-      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
+      pattern: '(?:^|[\s"`(=])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after: [of, for, in, to fix, repository, repo, codebase]
   - id: categories
     title: Categories

@@ -15,7 +15,7 @@ intake_schema:
     prompt: Which repository?
     remember: session
     extract:
-      pattern: '(?:^|[\s"`(])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
+      pattern: '(?:^|[\s"`(=])((?:~|\.\.?)?/[^\s"`,;]*[^\s"`,;.:?!)])'
       name_after: [for, in, repository, repo, codebase]
   # It takes "less blunt" out of the prompt, which would otherwise choose the option "blunt".
   - id: softer

@@ -111,7 +111,7 @@ modules:
         prompt: What is the research about?
         max: 300
         extract:
-          pattern: '(?i)(?:\bresearch(?: request[\w ]*| report needed)?:|(?:^|, |\b(?:please|you|to|now) )(?:res\w{2,4}ch(?:(?: report| needed)?(?: on| into| about))?|investigate|(?:look|dig) into|read up on)|\b(?:res\w{3,4}ch(?: done)?|report|review|briefing|dive|digging|study|known|speed|write-?up|summary|evidence) (?:on|into|about|regarding)|\breport with [\w ]{1,30}? (?:on|about)|\bsays? (?:about|on)|\b(?:topic|subject)(?::| is)?|\breview:) (?:what [^.?]{1,60}? says? (?:about|on) )?(?:the (?:topic of |following: )?|["“])?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:from|in|with) (?:\s|\S+[./]\w|(?:these|this|the attached|the following|(?:the|our) (?:\w+ )?(?:file|source|doc|document|link|pdf|paper)s?)\b)| by \w+(?:day|row)\b| for (?:the|our|my) (?:board|team|boss|\w+ meeting)\b|,? and (?:write|give|tell|report|summari[sz]e|cite|quote|answer|\w+ (?:an?|me|us|it|them))\b|,? (?:please|pls|without|using|based on|for (?:me|us)|with (?:sources|citations|references|quotes))\b|[.,;:?!]\s|\n| [-–—(]|[.?]?$)'
+          pattern: '(?i)(?:\bresearch(?: request[\w ]*| report needed)?:|(?:^|, |\b(?:please|you|to|now) )(?:res\w{2,4}ch(?:(?: report| needed)?(?: on| into| about))?|investigate|(?:look|dig) into|read up on)|\b(?:res\w{3,4}ch(?: done)?|report|review|briefing|dive|digging|study|known|speed|write-?up|summary|evidence) (?:on|into|about|regarding)|\breport with [\w ]{1,30}? (?:on|about)|\bsays? (?:about|on)|\b(?:topic|subject)(?::| is| -)?|\breview:) (?:what [^.?]{1,60}? says? (?:about|on) )?(?:the (?:topic of |following: )?|["“])?([^"“”\s]+?(?: [^"“”\s]+?)*?)(?:["”]|,? (?:from|in|with|across) (?:\s|\S+[./]\w|(?:these|this|the attached|the following|(?:the|our) (?:\w+ )?(?:file|source|doc|document|link|pdf|paper)s?)\b)| by \w+(?:day|row)\b| for (?:the|our|my) (?:board|team|boss|\w+ meeting)\b|,? and (?:write|give|tell|report|summari[sz]e|cite|quote|answer|\w+ (?:an?|me|us|it|them))\b|,? (?:please|pls|without|using|based on|for (?:me|us))\b|[.,;:?!]\s|\n|\s\s| [-–—(]|[.?]?$)'
       - id: sources
         title: Sources
         prompt: Which documents and addresses should be read?
@@ -134,7 +134,7 @@ modules:
         max: 8
         default: ['${{ answers.topic }}']
         extract:
-          pattern: '(?:[.:?!"]\s|\n|\s\s|\s["“])\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should|will|has|can (?:it|they|an?|the))\b(?:[^.:?!"\n]|\.\S)*\?)(?:["”\s]|$)'
+          pattern: '(?:^|[.:?!"]\s|\n|\s\s|\s["“]|(?i:question)s? - )\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should|will|has|can (?:it|they|an?|the))\b(?:[^.:?!"\n]|\.\S)*\?)(?:["”\s]|$)'
       - id: use_model
         title: Model
         prompt: Should the model read the sources and write the report?

@@ -63,6 +63,7 @@ function isOnlyMentioned(prompt: PromptText, span: Span, { type }: Question): bo
   const isVerb =
     /^ (?:an?|him|her|them)\b|^(?: is|:)? \S+@/i.test(after) ||
     (!word.endsWith('s') && after.startsWith(' the ')) ||
+    (/\bto $/i.test(before) && after.startsWith(' for ')) ||
     (word.endsWith('ed') && /^ by\b/i.test(after));
   const isOfTheWriter =
     /\b(?:i['’]?m|i am|just) $/i.test(before) && /^(?:,| (?:what|how|if|whether|about)\b)/i.test(after);

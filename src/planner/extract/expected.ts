@@ -19,3 +19,10 @@ export function expectedBy({ id, prompt = '' }: Question): Expected {
 export function isFormless({ type, extract }: Question): boolean {
   return ['text', 'long_text', 'list'].includes(type) && !(extract?.pattern ?? extract?.name_after);
 }
+
+/** The cues after which a name is certain to stand. */
+export const NAMING = /^(?:called|named|titled|under the name|name it)$/;
+
+export function isTitle(question: Question): boolean {
+  return expectedBy(question) === 'name' && (question.extract?.cues ?? []).some((cue) => NAMING.test(cue));
+}

@@ -7,10 +7,11 @@ import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, EMAIL, without } from '../language/values.js';
 import { namedOptions } from './choices.js';
 import { isAnothers, isWritersOwn } from './cues.js';
+import { isUnclear, withoutAside } from './endings.js';
 import { expectedBy } from './expected.js';
 import { labelledFields } from './fields.js';
 import { cuedNames } from './names.js';
-import { cuedPhrases, isVague } from './phrases.js';
+import { cuedPhrases } from './phrases.js';
 import { PromptText, type Mention } from './prompt-text.js';
 import { subjectsIn } from './subjects.js';
 import { namedSwitches } from './switches.js';
@@ -21,6 +22,11 @@ type Finder = (prompt: PromptText, open: readonly Question[], all: readonly Ques
 /** The surest first: each takes its part of the prompt away from those after it. */
 const FINDERS: Finder[] = [byForm, labelledFields, cuedPhrases, typedValues, cuedNames, namedOptions, namedSwitches];
 const MOST_QUESTIONS = 100;
+/** It says where the answer will be. */
+const DEFERRED =
+  /^(?:(?:i|we)(?:['’]ll| will) (?:paste|send|attach|add|share)\b.{0,40}|to follow|see (?:below|attached)|attached|below|tb[acd])\W*$/i;
+/** What follows is no path on a disk. */
+const ROUTE = /\b(?:GET|POST|PUT|PATCH|DELETE) $/;
 
 /** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
 export function extractAnswers(
@@ -75,13 +81,14 @@ function* byForm(
 ): Generator<[Question, Json]> {
   for (const question of questions) {
     const isTaken = (match: Mention): boolean =>
-      isWritersOwn(prompt, match) || (question.type === 'email' && isAnothers(prompt, match, question, all));
-    // "These two questions" only points to a topic.
-    const isEmpty = ({ value }: Mention): boolean =>
-      expectedBy(question) === 'phrase' && wordsOf(value.toLowerCase()).every((word) => isVague(prompt, word));
-    const found = candidatesFor(question, prompt).filter(
-      (match) => !prompt.isRuledOut(match) && !isTaken(match) && !isEmpty(match),
-    );
+      isWritersOwn(prompt, match) ||
+      DEFERRED.test(match.value) ||
+      ROUTE.test(prompt.before(match)) ||
+      (question.type === 'email' && isAnothers(prompt, match, question, all));
+    const isPhrase = expectedBy(question) === 'phrase';
+    const found = candidatesFor(question, prompt)
+      .map((match) => (isPhrase && question.type === 'text' ? withoutAside(prompt, match) : match))
+      .filter((match) => !prompt.isRuledOut(match) && !isTaken(match) && !(isPhrase && isUnclear(prompt, match)));
     const values = [...new Set(found.map(({ value }) => value))];
     if (values.length === 0 || (question.type !== 'list' && values.length > 1)) continue;
     for (const match of found) prompt.use(match);

@@ -3,9 +3,11 @@ import { readAnswer } from '../../domain/intake/read-answer.js';
 import type { Json } from '../../domain/json.js';
 import { isEnglish } from '../language/english.js';
 import { isCommon, isMeaningful, termOf, wordsOf } from '../language/terms.js';
-import { FILLERS } from '../language/vocabulary.js';
+import { CONTAINERS, FILLERS } from '../language/vocabulary.js';
+import { asNoun, beforeNoun, listBeforeNoun } from './before-noun.js';
 import { cuesOf, namesOf } from './cues.js';
-import { expectedBy, isFormless } from './expected.js';
+import { isPartOfList, isPartOfName } from './endings.js';
+import { expectedBy, isFormless, isTitle, NAMING } from './expected.js';
 import { isOwner, onlyHosts, onlyIdentifier, onlyPerson, onlyQuotation } from './lone-names.js';
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
 
@@ -13,28 +15,19 @@ const LINKING =
   /^(?:\s*[:=]|\s+(?:is|are|of|for|to be|will be|should be|name[d:]?|called|it|up|down)\b){0,2}\s*(?:the\s+(?=\S*[-_.]\w))?/iu;
 /** Capitalised words and numbers, with the small words that titles have between them. */
 const PROPER_NAME =
-  /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|der|da|van|von|&) ){0,2}[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*(?: us\b)?/u;
+  /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|del|der|den|la|di|dos|da|al|el|bin|van|von|&) ){0,2}[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*(?: us\b)?/u;
 /** Such as billing-api, db_2, docs/notes.md or 2001:db8::1. */
 const IDENTIFIER = /^(?=\S*(?:\p{L}|\d\.\d+\.\d))(?=\S*(?:[-_./:]\w|\d))[\p{L}\p{N}*/][\p{L}\p{N}_./:*-]*[\p{L}\p{N}]/u;
 const PLAIN_WORDS = /^\p{L}+(?: \p{L}+){0,5}/u;
 const BETWEEN_ITEMS = /^(?:\s*[,/]\s*(?:and\s+)?|\s+(?:and|&|\+)\s+)/;
-const BEFORE_A_NOUN =
-  /(?:\b[Tt]he|\b[Oo]ur|['’]s) ((?:\p{Lu}\S* (?:(?:an?|of|the|to|and|&) )?){1,3}\p{Lu}\S*|(?:\p{Ll}+ )?\S+) $/u;
-const ONE_ITEM = String.raw`(?:\p{Lu}[\p{L}\p{N}]*(?: \p{Lu}[\p{L}\p{N}]*)+|[\p{L}\p{N}][\p{L}\p{N}_./-]*)`;
-const LISTED = new RegExp(
-  String.raw`\b(?:[Tt]he|[Oo]ur|with|[Aa]dd|joins|joining|to|(?:(?:with|and|plus|include|[Pp]ut|[Aa]dd|that has|(?:should|and) have) an?|(?!an? )\p{Ll}+,?)(?= \p{Lu})) (${ONE_ITEM}(?:(?:, ${ONE_ITEM}){0,9},? (?:and|&) ${ONE_ITEM})?) $`,
-  'u',
-);
-const LISTED_ITEM = new RegExp(String.raw`(?<!\S)(?!and )${ONE_ITEM}`, 'gu');
 const NO_NAME = /^(?:tb[adc]|n\/a|none|unknown|dr|mrs?|ms|prof|st|mt)$/i;
 /** After a title's first word, one of these may belong to it, as in Back to School. */
-const LINKED_ON = /^ (?:to|and|for|from|in|on|with|at|your|our|my)(?: the)? (\p{Lu}\p{L}+)/u;
-/** "A Facebook page" is not one of the things to be made. */
-const ELSEWHERE = /^(?:facebook|instagram|linkedin|wikipedia|confluence|notion)$/i;
+const LINKED_ON = /^ (?:to|and|for|from|in|on|with|at|into|by|over|or|is|your|our|my)(?: the)? (\p{Lu}\p{L}+)/u;
+/** It belongs to the date that follows, unless it is half of the name, as in Black Friday. */
+const WEEKDAY = /(?<= \S+) (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day$/;
 const ARROW = /[-=]>|→/g;
-const NAMING = /^(called|named|titled)$/;
 /** The sentence goes on, as in "a campaign pointing to" and "a campaign promoting tea". */
-const GOING_ON = /^\p{Ll}{3,}(?:ed\b|ing (?!in |with |and |from |to ))/u;
+const GOING_ON = /^\p{Ll}{2,}(?:\p{Ll}ed\b|ought\b|\p{Ll}ing (?!in |with |and |from |to ))/u;
 
 /** `formed`: quoted, capitalised or an identifier. `plain`: any words that the capsule does not use itself. */
 type Form = 'formed' | 'plain';
@@ -46,14 +39,16 @@ const SEARCHES: Search[] = [
   onlyQuotation,
   onlyHosts,
   beforeNoun,
+  asNoun,
   listBeforeNoun,
   onlyPerson,
   onlyIdentifier,
   // In "a new hire arriving soon", the word after the cue is what the person does.
-  (prompt, question, all) =>
-    afterCue(prompt, question, all, 'plain')?.filter(
-      ({ value }) => expectedBy(question) !== 'person' || !value.split(' ').some(isEnglish),
-    ),
+  (prompt, question, all) => {
+    const items = afterCue(prompt, question, all, 'plain');
+    const isEnglishOnly = items?.every(({ value }) => value.split(' ').some(isEnglish));
+    return expectedBy(question) === 'person' && isEnglishOnly ? undefined : items;
+  },
 ];
 
 /** Texts and lists, which have no form of their own. */
@@ -97,45 +92,6 @@ function namesAnother(prompt: PromptText, cue: Span, question: Question, all: re
   return !hasNoun(question) && all.some((other) => hasNoun(other) && isFormless(other));
 }
 
-/** "The payments database" answers `database_name`, and "the Black Friday campaign" `campaign_name`. */
-function beforeNoun(prompt: PromptText, question: Question): Mention[] | undefined {
-  const found = namesOf(question.id).flatMap((noun) =>
-    prompt.find(noun).flatMap((span) => {
-      const [, words = ''] = BEFORE_A_NOUN.exec(prompt.before(span)) ?? [];
-      // "The staging search deployment" has an option before the name.
-      const value = /^\p{Lu}/u.test(words)
-        ? words
-        : words.replace(/^(\S+) /, (all, first: string) => (prompt.isOwn(first) ? '' : all));
-      const name = { value, start: span.start - value.length - 1, end: span.start - 1 };
-      const isName = /^(?:[\p{L}\p{N}][\p{L}\p{N}_.-]*|\p{Lu}.*)$/u.test(value) && !prompt.isKnown(value);
-      // "The carrier site" and "the Easter campaign" say what it is for, and name nothing.
-      const isApt = !isTitle(question) || value.includes(' ');
-      return isName && isApt && prompt.isFree(name) ? [name] : [];
-    }),
-  );
-  return found.length === 1 && question.type === 'text' ? found : undefined;
-}
-
-/** "With About, Shop and FAQ pages" answers `pages`, and "the design and web teams" `teams`. */
-function listBeforeNoun(prompt: PromptText, question: Question): Mention[] | undefined {
-  const nouns = question.type === 'list' ? namesOf(question.id).flatMap((name) => prompt.find(name, 'exact')) : [];
-  return nouns.flatMap((noun) => {
-    const [, listed = ''] = LISTED.exec(prompt.before(noun, 100)) ?? [];
-    const at = noun.start - listed.length - 1;
-    const items = mentions(listed, LISTED_ITEM).map(({ value, start, end }) => ({
-      value,
-      start: at + start,
-      end: at + end,
-    }));
-    // Among others, a word with a capital is a name even if it is a common one.
-    const isName = ({ value }: Mention): boolean =>
-      !FILLERS.has(value) &&
-      !ELSEWHERE.test(value) &&
-      (!prompt.isKnown(value) || (items.length + nouns.length > 2 && /^\p{Lu}/u.test(value)));
-    return items.every((item) => prompt.isFree(item) && isName(item)) ? items : [];
-  });
-}
-
 function itemsAfter(prompt: PromptText, cue: Span, question: Question, form: Form, isNaming: boolean): Mention[] {
   const { type, extract } = question;
   const items: Mention[] = [];
@@ -152,18 +108,17 @@ function itemsAfter(prompt: PromptText, cue: Span, question: Question, form: For
   const isApt = ({ value }: Mention): boolean =>
     expectedBy(question) === 'identifier'
       ? !typed.includes(' ') || /^[^\p{Lu}\s]+[-_./]/u.test(value)
-      : !isEnglish(value);
+      : typed.includes(' ') || !isEnglish(value);
   if (isPurpose || (form === 'plain' && !isNaming && isTitle(question))) return [];
   let item = nameAt(prompt, cue.end + link.length, form, isNaming || (type === 'list' && link.includes(':')));
-  if (item && isLoose && !isApt(item)) return [];
+  if (item && isLoose && (!isApt(item) || (expectedBy(question) === 'host' && !item.value.includes('.')))) return [];
   while (item) {
     items.push(item);
     const gap = BETWEEN_ITEMS.exec(prompt.after(item))?.[0];
     const wasLast = /and|&|\+/.test(prompt.text.slice(items.at(-2)?.end ?? item.start, item.start));
-    item = type === 'list' && gap && !wasLast ? nextItemAt(prompt, item.end + gap.length, form) : undefined;
+    item = type === 'list' && gap && !wasLast ? nextItemAt(prompt, item.end + gap.length, question, form) : undefined;
   }
-  // "Book" is only the start of "Book an appointment".
-  if (type === 'list' && /^ (?:an?|the|us|our) /.test(prompt.after(items.at(-1) ?? cue))) return [];
+  if (type === 'list' ? isPartOfList(prompt, items) : !isTitle(question) && isPartOfName(prompt, items)) return [];
   const [only] = isTitle(question) ? items : [];
   // In "a hire for Maria's team" she is somebody else.
   if (items[0] && expectedBy(question) === 'person' && isOwner(prompt, items[0])) return [];
@@ -171,14 +126,17 @@ function itemsAfter(prompt: PromptText, cue: Span, question: Question, form: For
 }
 
 /** A plain word belongs to any list if nothing follows it. In "team web, repos api" the next field has begun. */
-function nextItemAt(prompt: PromptText, start: number, form: Form): Mention | undefined {
-  const [, word, isLast] = /^(\p{Ll}+)(?=([,.;]?$|[,.;]\s)| )/u.exec(prompt.text.slice(start, start + 60)) ?? [];
+function nextItemAt(prompt: PromptText, start: number, { id }: Question, form: Form): Mention | undefined {
+  const rest = prompt.text.slice(start, start + 60);
+  const [, word, isLast, next = ''] = /^(\p{Ll}+)(?=([,.;]?$|[,.;]\s)| (\p{L}*))/u.exec(rest) ?? [];
   if (word && isLast === undefined && prompt.isOwn(word)) return undefined;
-  return nameAt(prompt, start, word && isLast !== undefined && !isCommon(word) ? 'plain' : form, true);
-}
-
-function isTitle(question: Question): boolean {
-  return expectedBy(question) === 'name' && (question.extract?.cues ?? []).some((cue) => NAMING.test(cue));
+  // The list's own noun closes it, as in "the ui-kit and sandbox repos".
+  if (word && !isCommon(word) && namesOf(id).map(termOf).includes(termOf(next)))
+    return { value: word, start, end: start + word.length };
+  const item = nameAt(prompt, start, word && isLast !== undefined && !isCommon(word) ? 'plain' : form, true);
+  // In "api, web read only" an option follows the last item.
+  const [, second] = word ? (item?.value.split(' ') ?? []) : [];
+  return word && second && prompt.isOwn(second) ? { value: word, start, end: start + word.length } : item;
 }
 
 /** Half a title is a wrong one, so it is nothing where nobody can tell whether it goes on. */
@@ -188,7 +146,8 @@ function wholeTitle(prompt: PromptText, title: Mention): Mention[] {
   if (!link || isQuoted || !/^\p{Lu}/u.test(title.value) || (prompt.isOwn(next) && !link.startsWith(' and ')))
     return [title];
   const rest = nameAt(prompt, title.end + link.length - next.length, 'formed', true);
-  if (/^ (?:for|from|in|on|with|at) /.test(link)) return !rest || title.value.includes(' ') ? [title] : [];
+  if (/^ (?:for|from|in|on|with|at|into|by|over|or|is) /.test(link))
+    return !rest || title.value.includes(' ') ? [title] : [];
   return rest ? [{ ...title, end: rest.end, value: prompt.text.slice(title.start, rest.end) }] : [];
 }
 
@@ -209,6 +168,8 @@ function nameAt(prompt: PromptText, start: number, form: Form, isAnnounced = fal
   let value = (isProper ? proper : identifier) || plain;
   // A name ends where another answer begins, as in "Mira Patel March 1, 2027".
   while (value && !prompt.isFree({ start, end: start + value.length })) value = value.replace(/\s*\S+$/, '');
+  if (!prompt.isFree({ start: start + value.length, end: start + value.length + 2 }))
+    value = value.replace(WEEKDAY, '');
   const isName =
     value !== '' &&
     !NO_NAME.test(value) &&
@@ -230,6 +191,7 @@ function plainName(prompt: PromptText, text: string, isAnnounced: boolean): stri
   const isClear =
     name.length <= 4 &&
     text[name.join(' ').length] !== '/' &&
-    (isAnnounced || !(name.some((word) => prompt.isKnown(word) || FILLERS.has(word)) || GOING_ON.test(text)));
+    (isAnnounced ||
+      !(name.some((word) => prompt.isKnown(word) || FILLERS.has(word) || CONTAINERS.has(word)) || GOING_ON.test(text)));
   return isClear ? name.join(' ') : '';
 }

@@ -24,10 +24,12 @@ const MORE_AFTER =
   /^[ -]?(?:hundred|thousand|dozen|million|billion|bn|mn|grand|and a half|one|two|three|four|five|six|seven|eight|nine)\b/i;
 const UNIT =
   /^\s?([kmgt]i?b|(?:kilo|mega|giga|tera)bytes?|ms|secs?|seconds?|mins?|minutes?|hrs?|hours?|days?|weeks?|months?|years?)\b/i;
+const MOST_NUMBERS = 40;
 
 /** The numbers that can be read in only one way. */
 export function numbersIn(prompt: PromptText): Amount[] {
-  return mentions(without(withoutValues(prompt.text), [DATE]), NUMBER).flatMap((mention) => {
+  const written = mentions(without(withoutValues(prompt.text), [DATE]), NUMBER);
+  return written.slice(0, MOST_NUMBERS).flatMap((mention) => {
     const [before, after] = [prompt.before(mention), prompt.after(mention)];
     const text = mention.value.toLowerCase();
     const [, digits = '', scale = ''] = /^([\d., ]*\d) ?(\w*)$/.exec(text) ?? [];

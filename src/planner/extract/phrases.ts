@@ -1,24 +1,31 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import type { Json } from '../../domain/json.js';
-import { isMeaningful } from '../language/terms.js';
-import { CONTAINERS, FILLERS, GENERIC_NOUNS, PEOPLE, VERBS } from '../language/vocabulary.js';
+import { isMeaningful, wordsOf } from '../language/terms.js';
+import { CONTAINERS, PEOPLE, VERBS } from '../language/vocabulary.js';
 import { cuesOf } from './cues.js';
+import { isVague, mayGoOn } from './endings.js';
 import { expectedBy, isFormless } from './expected.js';
 import { numbersIn } from './numbers.js';
-import type { Mention, PromptText, Span } from './prompt-text.js';
+import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
 
 const LINK = /^(?: (?:text|label|button))?(?: ?[:=]| (?:is|are|of|should be|will be)(?: to)?:?)? +/i;
+/** Its value is a verb's phrase, as in "with the goal to double sales". */
+const PURPOSE = /^(?:goal|objective|aim|purpose) to /i;
 const LEADING = /^(?:(?:an?|the|some|our|us|me|more|another|extra|additional|(?<=\b(?:an?|some) )new) +)*/i;
 const ARTICLE = /^(?:(?:an?|the|our) +)?/i;
 /** In "parents in Scotland and Wales", nobody can tell whether the phrase goes on. */
 const MAYBE_MORE = /^ and (\p{L}+)/u;
 const CLAUSE = /^[^\n]*?(?=[,;:!?.](?:\s|$)|\n|$| [-–—(]|["“])/u;
 /** The sentence turns to something else. */
-const TURNING = / (?:and|but|so|with|without|please|pls|asap|via|using|starting|called|named|that|which)\b/i;
+const TURNING =
+  / (?:and|but|so|with|without|please|pls|asap|via|using|starting|called|named|that|which|in time|ahead of|sev ?\d)\b/i;
 /** A deadline is another answer. */
 const DATED = /\b\d{4}\b.{0,6}$/;
 const AFTER_A_THING =
-  / (?:(?:for|from|by|to|on|before|now|through|across|between)\b|(?:at|in) (?=[\d$€£])|\p{L}{3,}ing (?=an?\b|the\b|\W|\d))/iu;
+  / (?:(?:for|from|by|to|on|before|now|through|across|between)\b|(?:bought|\p{Ll}{2,}[^e\s]ed)(?=$| (?:by|for|from|to|before|on|at|in)\b)|(?:at|in) (?=[\d$€£])|\p{L}{3,}ing (?=an?\b|the\b|\W|\d))/iu;
+const CLAUSES = /(?<=^|[.,;:!?]\s|\n|\s[-–—]\s)\p{L}[^\n]{0,200}?(?=[.,;:!?]+(?:\s|$)|\n|\s[-–—]\s|$)/gu;
+const FAILING =
+  /\b(?:down|offline|slow\w*|stuck|broken|delayed|fail\w*|crash\w*|errors|unreachable|timing out|not (?:being )?\w+(?:ing|ed))\b/i;
 const COUNTING = /^(?:quantity|qty|count|amount)$/;
 const MOST_WORDS = 10;
 
@@ -40,7 +47,8 @@ export function* cuedPhrases(
       counted?.thing ??
       last.map((cue) => phraseAfter(prompt, cue, count !== undefined)).find((each) => each) ??
       (/ for\?$/.test(question.prompt ?? '') ? peopleIn(prompt) : undefined) ??
-      (question === all[0] ? afterHeading(prompt, count !== undefined) : undefined);
+      (question === all[0] ? afterHeading(prompt, count !== undefined) : undefined) ??
+      (/\b(?:wrong|problem|symptoms?)\b/.test(question.prompt ?? '') ? troubleIn(prompt) : undefined);
     if (count && counted) yield [count, prompt.use(counted.amount).value];
     if (phrase) yield [question, prompt.use(phrase).value];
   }
@@ -50,6 +58,21 @@ export function* cuedPhrases(
 function afterHeading(prompt: PromptText, isThing: boolean): Mention | undefined {
   const [heading, word = ''] = /^[^.:\n]{0,60}?(\p{L}+)[ -]?\d?: (?![\p{L} ]{2,20}:)/u.exec(prompt.text) ?? [];
   return heading && prompt.isOwn(word) ? phraseAt(prompt, heading.length, { isThing }) : undefined;
+}
+
+/** The only clause that says what is wrong, and nothing of the job: "Pagers are down. Open an incident." */
+function troubleIn(prompt: PromptText): Mention | undefined {
+  const [only, other] = mentions(prompt.text, CLAUSES).filter(({ value }) => FAILING.test(value));
+  if (
+    !only ||
+    other ||
+    wordsOf(only.value.toLowerCase().replace(/\d/g, '')).some((word) => isMeaningful(word) && prompt.isOwn(word))
+  )
+    return undefined;
+  const phrase = /^(?:we|i|it|they|hi|hey|help)\b/i.test(only.value)
+    ? undefined
+    : phraseAt(prompt, only.start, { isAnnounced: true });
+  return phrase?.end === only.end && phrase.value.includes(' ') ? phrase : undefined;
 }
 
 /** "For students" says whom it is for, and "for the summer" does not. */
@@ -79,7 +102,7 @@ function countedIn(prompt: PromptText): { amount: Mention; thing: Mention } | un
 }
 
 function phraseAfter(prompt: PromptText, cue: Span, isCounted: boolean): Mention | undefined {
-  const link = LINK.exec(prompt.after(cue))?.[0];
+  const link = PURPOSE.test(prompt.text.slice(cue.start, cue.end + 4)) ? ' to ' : LINK.exec(prompt.after(cue))?.[0];
   if (!link || prompt.isNegated(cue)) return undefined;
   const typed = prompt.text.slice(cue.start, cue.end).toLowerCase();
   // A bare "for" says little, unless it hangs on a word of the capsule, as in "an incident for slow searches".
@@ -98,6 +121,10 @@ function phraseAt(prompt: PromptText, at: number, { isThing = false, isAnnounced
   const [turned = ''] = clause.split(TURNING);
   const value = (isThing ? (turned.split(AFTER_A_THING)[0] ?? '') : turned).trim();
   const words = value.toLowerCase().split(' ');
+  // The preposition may belong to it, as in "people who travel for work" and "USB to HDMI adapters".
+  const rest = turned.trim().slice(value.length);
+  if (/^ to \p{Lu}\S* \p{Ll}+s\b/u.test(rest) || (words.includes('who') && /^ (?:for|to|from|by) \p{Ll}/u.test(rest)))
+    return undefined;
   const isClear =
     words.length <= MOST_WORDS &&
     !DATED.test(value) &&
@@ -108,14 +135,10 @@ function phraseAt(prompt: PromptText, at: number, { isThing = false, isAnnounced
   const phrase = { value, start, end: start + value.length };
   const [, next] = MAYBE_MORE.exec(prompt.after(phrase)) ?? [];
   const isWhole = !next || isVague(prompt, next.toLowerCase()) || VERBS.has(next);
-  return isClear && isWhole && prompt.isFree(phrase) ? phrase : undefined;
+  return isClear && isWhole && !mayGoOn(prompt, phrase) && prompt.isFree(phrase) ? phrase : undefined;
 }
 
 function followsTheJob(prompt: PromptText, span: Span): boolean {
   const [, word = ''] = /(\p{L}+)(?: ?\d)? $/u.exec(prompt.before(span)) ?? [];
   return prompt.isOwn(word) || CONTAINERS.has(word);
-}
-
-export function isVague(prompt: PromptText, word: string): boolean {
-  return prompt.isKnown(word) || GENERIC_NOUNS.has(word) || FILLERS.has(word) || CONTAINERS.has(word);
 }

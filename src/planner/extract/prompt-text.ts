@@ -15,9 +15,11 @@ export interface Mention extends Span {
 
 /** A unit or a grade is a word of its own, even in "80GB" and "sev2". */
 const WORD = /\p{N}+(?=\p{L}{1,3}(?![\p{L}\p{N}]))|\b(?:[Ss]ev|SEV|[Pp])(?=-?\d\b)|[\p{L}\p{N}]+/gu;
+/** A phrase is found across one, as in "handed in her notice". */
+const POSSESSIVE = /^(?:his|her|their)$/;
 const NEGATED_BEFORE =
-  /(?:\b(?:no|not|without|w\/o|except|never|skip|skipping|omit|minus|exclude|leave out|leave off|(?:drop|ditch)(?= the\b)|forget|instead of|rather than|nor|dont|disable|off the)|(?<!ca|could)n['’]t)\b(?:(?!\b(?:but|just|only|(?<!bother )with|(?<!need )for|it's|its)\b)[^.,;:!?()]){0,40}$/i;
-const LEFT_OUT = [/\bleave (?:\w+ ){0,2}$/i, /^(?: \w+)? (?:out|off|alone)\b/i] as const;
+  /(?:\b(?:no|not|without|w\/o|except|never|skip|skipping|omit|minus|exclude|leave out|leave off|(?:drop|ditch)(?= the\b)|forget|nobody (?:needs|wants)|declined|waived?|instead of|rather than|nor|dont|disable|off the)|(?<!ca|could)n['’]t)\b(?:(?!\b(?:but|just|only|(?<!bother )with|(?<!need )for|it's|its)\b)[^.,;:!?()]){0,40}$/i;
+const LEFT_OUT = [/\b(?:leave|keep) (?:\w+ ){0,2}$/i, /^(?: \w+)? (?:out|off|alone)\b/i] as const;
 const NEGATED_AFTER =
   /^(?:\s+\w+){0,1}?(?: and (?:\w+ ){1,3}(?:are )?both)?\s*(?::\s*|\s)(?:(?:is|are|both)\s+)?(?:can be (?:omitted|skipped|dropped|left out)|unnecessary|no\b(?!\s+\p{L})|none\b|off\b|disabled\b|false\b|not (?:needed|required|necessary|wanted)|(?:isn|aren)['’]t (?:needed|required|necessary))/iu;
 
@@ -50,10 +52,12 @@ export class PromptText {
       return { start, end, value: this.text.slice(start + 1, end - 1) };
     });
     this.plain = without(this.text, [ADDRESS, EMAIL, QUOTED, DATE]);
-    this.words = mentions(this.plain, WORD).map((word) => {
-      const value = word.value.toLowerCase();
-      return { ...word, value, term: termOf(value), exact: exactTermOf(value) };
-    });
+    this.words = mentions(this.plain, WORD)
+      .filter(({ value }) => !POSSESSIVE.test(value))
+      .map((word) => {
+        const value = word.value.toLowerCase();
+        return { ...word, value, term: termOf(value), exact: exactTermOf(value) };
+      });
   }
 
   use<Used extends Span>(span: Used): Used {
@@ -72,6 +76,12 @@ export class PromptText {
 
   isOwn(word: string): boolean {
     return this.vocabulary.has(termOf(word.toLowerCase()));
+  }
+
+  /** A word of the capsule's examples with a typing slip. */
+  isSlip(word: string): boolean {
+    const typed = word.toLowerCase();
+    return !this.usual.has(typed) && [...this.usual].some((each) => isMistyped(typed, each));
   }
 
   /** Where the phrase stands, in any inflection or with a typing slip; as a `term`, also as a synonym. Never inside a longer name. */
@@ -112,7 +122,9 @@ export class PromptText {
       !CONTAINERS.has(next) &&
       !GENERIC_NOUNS.has(next) &&
       !/(?:ed|ly|ing)$/.test(next);
-    return isNoun && !this.isKnown(next) && this.isFree({ start: span.end + 1, end: span.end + 2 });
+    return (
+      isNoun && !this.isKnown(next) && !this.isSlip(next) && this.isFree({ start: span.end + 1, end: span.end + 2 })
+    );
   }
 
   private search(phrase: string, by: 'term' | 'exact'): Span[] {

@@ -66,8 +66,8 @@ function aboutOf({ title, keywords, modules }: Capsule): string {
   return [title, ...keywords, ...modules.map((module) => module.title)].join(' ');
 }
 
-/** Those that its examples use as words, and not as values. */
-function usualWordsOf({ examples, not_for = [] }: Capsule): Set<string> {
-  const text = blanked(withoutValues([...examples, ...not_for].join('\n')), [PATH]);
+/** Those that its examples and lists use as words, and not as values. */
+function usualWordsOf({ examples, keywords, not_for = [] }: Capsule): Set<string> {
+  const text = blanked(withoutValues([...examples, ...keywords, ...not_for].join('\n')), [PATH]);
   return new Set(wordsOf(text.toLowerCase()));
 }

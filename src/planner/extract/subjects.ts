@@ -1,6 +1,8 @@
 import type { Question } from '../../domain/capsule/schema.js';
-import { ACTION_WORDS, isCommon } from '../language/terms.js';
+import { isEnglish } from '../language/english.js';
+import { ACTION_WORDS, isCommon, termOf } from '../language/terms.js';
 import { FILLERS, GENERIC_NOUNS } from '../language/vocabulary.js';
+import { namesOf } from './cues.js';
 import type { Mention, PromptText, Span } from './prompt-text.js';
 
 const NAME = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}_./-]*[\p{L}\p{N}])?`;
@@ -12,13 +14,19 @@ const NEXT_ITEM = /^(?:, *|,? +(?:and|or|&) +)/i;
 const END_OF_REQUEST = /[\n>→]|$/;
 
 /** The one-word names that follow a phrase of `name_after`, such as shop in "audit shop" and "audit the shop repository". */
-export function subjectsIn(prompt: PromptText, { extract }: Question): Mention[] {
+export function subjectsIn(prompt: PromptText, { id, extract }: Question): Mention[] {
   const end = prompt.text.search(END_OF_REQUEST);
   const cues = (extract?.name_after ?? []).flatMap((cue) => prompt.find(cue, 'exact'));
   return cues
     .flatMap((cue) => {
       const link = LINK.exec(prompt.after(cue))?.[0];
       const first = link === undefined ? undefined : subjectAt(prompt, cue.end + link.length, cues);
+      // In "a diagram: user, app, database" a colon opens a list, and is no label.
+      const isLabel = namesOf(id)
+        .map(termOf)
+        .includes(termOf(prompt.text.slice(cue.start, cue.end).toLowerCase()));
+      if (first && link?.includes(':') && !isLabel && isEnglish(first.value) && prompt.after(first).startsWith(','))
+        return [];
       const gap = first && NEXT_ITEM.exec(prompt.after(first))?.[0];
       const second = first && gap ? subjectAt(prompt, first.end + gap.length, cues) : undefined;
       // In "audit shop and list the worst" more follows the word, which is then a verb.
@@ -55,7 +63,7 @@ function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Menti
   const isWord =
     !isName &&
     /^\p{L}+$/u.test(value) &&
-    (prompt.isKnown(value) || prompt.usual.has(value.toLowerCase()) || isFiller(value));
+    (prompt.isKnown(value) || prompt.usual.has(value.toLowerCase()) || prompt.isSlip(value) || isFiller(value));
   // "The network" is a thing, and "the network repository" a name. What a colon or an apostrophe follows is a heading or an owner.
   const isNamed =
     next !== undefined &&

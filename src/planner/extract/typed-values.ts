@@ -20,7 +20,11 @@ const KINDS: { types: Question['type'][]; find: (prompt: PromptText) => Amount[]
 ];
 
 /** Values that are known by their form. Each goes to the question whose cue is nearest, or to the only one there is. */
-export function* typedValues(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
+export function* typedValues(
+  prompt: PromptText,
+  questions: readonly Question[],
+  all: readonly Question[],
+): Generator<[Question, Json]> {
   for (const { types, find } of KINDS) {
     const rivals = questions.filter(({ type }) => types.includes(type)).slice(0, MOST_OF_A_KIND);
     const candidates =
@@ -29,7 +33,9 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
             .filter((each) => prompt.isFree(each) && !prompt.isRuledOut(each) && !isRelative(prompt, each))
             .slice(0, MOST_OF_A_KIND)
         : [];
-    const cuesIn = (question: Question): Span[] => cuesOf(question, rivals).flatMap((cue) => prompt.find(cue));
+    // Any sentence may hold a number, so "repo" is no cue for `repo_rating` beside `repo_path`.
+    const cuesIn = (question: Question): Span[] =>
+      cuesOf(question, types.includes('number') ? all : rivals).flatMap((cue) => prompt.find(cue));
     const pairs = rivals
       .flatMap((question) => {
         // A question that is only called `email` is the one meant, where the prompt speaks of no other.
@@ -58,7 +64,7 @@ export function* typedValues(prompt: PromptText, questions: readonly Question[])
       const contenders = pairs.filter(
         (other) => other.gap === gap && (other.question === question || other.candidate === candidate) && isOpen(other),
       );
-      // Any sentence may hold a number, so one with no cue is nobody's.
+      // A number with no cue is nobody's.
       const isLoose = gap === Infinity && types.includes('number');
       // An address is mostly that of the person in question, and not where an optional mail should go.
       const isSubject =
@@ -120,8 +126,11 @@ function gapOf(
     // "Start the Ten Years campaign on 3 May 2027" is said from afar.
     if (!isCut && isBefore && gap > MOST_WORDS_BETWEEN && question.type === 'date' && between.endsWith(' on '))
       return gap;
+    // In "replicas=3 memory=2" the cue is the label of the next value.
+    if (!isBefore && /^ ?[=:]/.test(prompt.after(span))) return Infinity;
     if (isCut || gap > (isBefore && !isNumber ? MOST_WORDS_BETWEEN : 2) || (!isBefore && between.includes(',')))
       return Infinity;
+    if (isBefore && /^ ?[=:] ?$/.test(between)) return 0;
     // A unit follows its number; any other cue usually comes first.
     return gap + (isBefore === isNumber ? 0.5 : 0) + (between.includes(',') ? 2 : 0);
   });

@@ -14,10 +14,10 @@ const INDIRECT_QUESTION =
   /^(?:(?:can|could|would) (?:you|someone|anyone) )?(?:please )?(?:explain|(?:tell|remind) (?:me|us)|let (?:me|us) know|(?:i(?:'m| am| was)? )?wonder|(?:i(?:'d like| want| need) to|(?:does )?anyone) know|(?:give|get) (?:me|us) an? (?:report|summary|overview|list|update)\b)/i;
 const FORBIDDING = /^(?:please )?(?:do not|don'?t|never|no need to|remind (?:me|us) to)\b/i;
 /** What is forbidden is not the point of "no need to rescan, just list them". */
-const INSTEAD = /^(?:do not|don'?t|no need to)\b[^,;.]{0,80}[,;.] (?:just|only) /i;
+const INSTEAD = /^(?:do not|don'?t|no need to)\b[^,;.]{0,80}[,;.] (?:i |we )?(?:just|only) /i;
 const TROUBLE =
   /\b(?:(?:is|are|was|seems?|looks?) (?:\w+ )?(?:down|slow|broken|failing|wrong|stuck)|(?:does|do|did|is|wo|ca)n['’]?t (?:work|load|start|connect|log)\w*|not working)\b/i;
-const WISH = /\b(?:please|pls|need|needs|want|can|could|would|let['’]?s|get)\b/i;
+const WISH = /\b(?:please|pls|need|needs|want|can|could|would|let['’]?s|get|go ahead)\b/i;
 const PLAIN_WISH = /^(?:please (?!let|tell|adv|send|expl|point|show)|(?:i |we )?need (?:it|one|an?|this)\b)/i;
 /** Thanks, praise, or how something went. */
 const REMARK =

@@ -20,6 +20,7 @@ export const PARAPHRASES = new Map(
     'oauth secret': 'OAuth client secret',
     'auto renew': 'renew itself',
     goal: 'objective',
+    named: 'under the name, name it',
     overwrite: 'overwritten',
     go: 'golang',
     "let's encrypt": 'lets encrypt',
@@ -31,4 +32,5 @@ export const PARAPHRASES = new Map(
 export const OPPOSITES = new Map([
   ['private', 'public'],
   ['public', 'private'],
+  ['auto renew', 'manual'],
 ]);

@@ -27,6 +27,7 @@ export const STEMS = new Map([
   ['publications', 'publication'],
   ['adding', 'add'],
   ['added', 'add'],
+  ['has', 'has'],
 ]);
 
 /** Two words that mean one. */
@@ -44,10 +45,11 @@ export const PHRASES: readonly [RegExp, string][] = [
     /\b(tear|tearing|take|taking|shut|shutting|wind|close)[- ]?down\b|\b(turn|switch|cut) off\b|\bget rid of\b|\btake away\b|\bclean[- ]?up\b/g,
     'remove',
   ],
-  [/\b(roll|rolling|rolled|bring|bringing)[- ]?back\b/g, 'restore'],
+  [/\b(roll|rolling|rolled|bring|bringing|brought)[- ]?back\b/g, 'restore'],
   [/^(?:please )?(?:back up|(?:take|make|create|run|schedule) a (?:backup|snapshot))\b/g, 'export'],
   [/\b(?:set|spin|stand) ((?:\S+ ){1,5})up\b(?! to\b)/g, 'create $1'],
   [/\b(?:roll|put|bring) ((?:\S+ ){1,4})back\b/g, 'restore $1'],
+  [/\bget ((?:\S+ ){1,3})back(?= from\b)/g, 'restore $1'],
   [/\b(?:take|turn|switch|shut) ((?:\S+ ){1,4})(?:offline|down|off)\b(?! to\b)/g, 'remove $1'],
   [/\bopen[- ]sourc\w+/g, 'opensource'],
   [/\b(?:on|of|sick|annual|parental) leave\b/g, 'holiday'],
@@ -201,7 +203,7 @@ export const GENERIC_NOUNS = new Set(
 /** They hold or wrap the thing that is asked for: "the leaver process", "a rundown of the findings". */
 export const CONTAINERS = new Set(
   words(
-    'backlog batch breakdown couple job list mode overview pair paperwork prep procedure process recap request response round rundown set setup skeleton status style summary task',
+    'backlog batch breakdown couple job list mode overview pair paperwork prep procedure process recap req request response round rundown set setup skeleton status style summary task',
   ),
 );
 

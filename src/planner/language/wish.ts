@@ -11,7 +11,7 @@ const WISHING =
   /\b(?:needs?|wants?|(?<=d )(?:like|love)|please|pls|plz|kindly|(?:looking|ask(?:ed|ing|s)) for|could (?:use|do with)|may (?:i|we)|(?:ha(?:ve|s)|asked|got) to|(?:can|could)(?= (?:the|our|my|this|an?) )|go ahead and|time to|(?:can|could|would) (?:you|u|someone|we|i)|let['’]?s)\b/i;
 /** What follows one of these says more about the thing, and is not the thing. */
 export const QUALIFYING = new Set(
-  'for about on to with without in into from at by that which where who called named titled so because using and of as across against before after since if when but while until via like over than then regarding showing covering'.split(
+  'for about on to with without in into from at by that which where who called named titled so because using and of as across against before after since if when but while until via like over than then regarding showing covering i we'.split(
     ' ',
   ),
 );

@@ -32,7 +32,7 @@ export function chancesOf<Weighed extends { signs: Signs }>(
 /** A wrong guess is worse than a question. A capsule of many words shares some with a prompt by chance, so it needs more. */
 export function chanceNeededWith(signs: Signs, { isBrief }: Profile): number {
   if (signs.notFor && !signs.namedLoosely) return 1;
-  if (signs.strangeKind || signs.nameOfAnExistingThing) return isBrief ? 0.95 : 0.9;
+  if (signs.strangeKind || signs.unexpectedQuestion || signs.nameOfAnExistingThing) return isBrief ? 0.95 : 0.9;
   if (signs.wordyAndNameless || DOUBTS.some(([name]) => signs[name] > 0)) return 0.7;
   if (!signs.strangeWords) return 0.5;
   return isBrief || signs.plainlyAsked ? 0.6 : 0.7;

@@ -18,7 +18,7 @@ export interface Match {
 export const OPEN_ENDED = new Set(['create', 'write', 'book', 'deploy', 'remind', 'handle', 'plan'].map(termOf));
 /** These leave it to the noun to say what the job is: "place an order". */
 export const LIGHT = new Set(
-  'submit place file log request register process trigger initiate enable order raise give publish issue'
+  'submit place file log request register process trigger initiate enable order raise give publish issue call'
     .split(' ')
     .map(exactTermOf),
 );

@@ -61,12 +61,13 @@ const AFTER_A_VERB = new Set(
 const AFTER_A_NOUN = new Set('is are was has needs'.split(' '));
 /** After one of these, a word is a noun, or the verb of a statement. */
 const NO_ORDER = new Set(
-  'a an the my our this that is are was we i they he she has have did what which how'.split(' '),
+  'a an the my our this that is are was we i they he she has have did what which how able'.split(' '),
 );
 const MOST_WORDS = 300;
 const MOST_WISHES = 10;
 
-export const isStating = ({ text }: Word): boolean => /^(?:is|are|was|were|has|have)$|[^e]ed$/.test(text);
+export const isStating = ({ text }: Word): boolean =>
+  /^(?:is|are|was|were|has|have)$|^(?!called|named|titled).*[^e]ed$/.test(text);
 export const isValue = ({ text }: Word): boolean => /^0\p{L}/u.test(text);
 
 /** What a catalog knows of words. */
@@ -90,7 +91,9 @@ export function read(text: string, lexicon?: Lexicon): Reading {
     const start = asked.findIndex((word) => word.isContent || isValue(word) || names.has(word.text));
     const end = asked.findIndex((word, at) => at > start && endsTheThing(word, asked[at - 1], asked[at + 1]));
     const head = start < 0 ? [] : asked.slice(start, end < 0 ? undefined : end);
-    const action = isVerb(head, asked.slice(0, start)) ? head[0] : undefined;
+    // "To save money, …" says why, and not what.
+    const isPurpose = asking === undefined && words[0]?.text === 'to';
+    const action = !isPurpose && isVerb(head, asked.slice(0, start)) ? head[0] : undefined;
     return { words, wished: head, action, isOrder: asking !== undefined || action !== undefined };
   });
   const said = clauses.filter(({ wished }) => wished.some(({ isContent }) => isContent));
@@ -111,7 +114,10 @@ export function read(text: string, lexicon?: Lexicon): Reading {
 function withinOf({ words, wished, isOrder }: Clause): Clause[] {
   return words.flatMap((word, at) => {
     const link = words[at - 1]?.text ?? '';
-    const isAction = /^(?:to|and)$/.test(link) && (ACTION_WORDS.has(word.text) || VERBS.has(word.text));
+    const isAction =
+      /^(?:to|and)$/.test(link) &&
+      words[at - 2]?.text !== 'able' &&
+      (ACTION_WORDS.has(word.text) || VERBS.has(word.text));
     const isForm =
       /^an?$/.test(word.text) && (/^(?:get|have)$/.test(link) || (isOrder && /^(?:as|into|to)$/.test(link)));
     if (!(isForm || (isAction && isOrder)) || wished.includes(word)) return [];
@@ -129,7 +135,9 @@ function withinOf({ words, wished, isOrder }: Clause): Clause[] {
 function endsTheThing(word: Word, before?: Word, after?: Word): boolean {
   if (word.text === 'of') return !CONTAINERS.has(before?.text ?? '');
   const isGoingOn =
-    /.{3}ing$/.test(word.text) && before?.isContent === true && /^(?:to|at|the|an?|our)$/.test(after?.text ?? '');
+    /^(?!meeting|training|briefing).{3,}ing$/.test(word.text) &&
+    before?.isContent === true &&
+    /^(?:to|at|the|an?|our)$/.test(after?.text ?? '');
   return before?.text !== 'the' && (QUALIFYING.has(word.text) || isGoingOn);
 }
 
