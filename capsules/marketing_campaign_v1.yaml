@@ -157,7 +157,7 @@ modules:
         max: 5000
         extract:
           {
-            pattern: '(?is)\b(?:(?:message|saying|tell(?:ing)? (?:people|them))(?: is| should be| being)?:? ["“]|(?:message|saying|tell people)(?: is)?: ?\n?)([^"“”\s][^"“”]*?)(?:["”]|(?:\n|\. )[\pL ]{2,20}: |$)',
+            pattern: '(?is)\b(?:(?:message|saying|tell(?:s|ing)? (?:people|them))(?: is| should be| being)?:? ["“]|(?:message|saying|tell people)(?: is)?: ?\n?)([^"“”\s][^"“”]*?)(?:["”]|(?:\n|\. )[\pL ]{2,20}: |$)',
           }
       - id: target_url
         title: Link

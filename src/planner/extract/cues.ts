@@ -1,6 +1,7 @@
 import type { Question } from '../../domain/capsule/schema.js';
 import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { PARAPHRASES } from '../language/paraphrases.js';
+import { expectedBy } from './expected.js';
 import type { PromptText, Span } from './prompt-text.js';
 
 /** These say what kind of value it is, and not which. */
@@ -8,7 +9,7 @@ const KIND_WORDS = new Set(
   'name id email mail address url date number count text type enable enabled include use is'.split(' '),
 );
 
-const INTRODUCING = /^(?:['’]s)?(?: e-?mail)?(?: is| will be|:)?(?: \p{Lu}\p{L}+){0,3},? [(<]?$/u;
+const INTRODUCING = /^(?:['’]s)?(?: e-?mail)?(?: is| will be|:)?(?: \p{Lu}\p{L}+){0,3},? [(<"“]?$/u;
 
 /** The words by which a thing is known in its capsule. */
 export function namesOf(...labels: (string | undefined)[]): string[] {
@@ -31,10 +32,12 @@ export function withParaphrases(phrases: readonly string[]): string[] {
   return [...new Set([...phrases, ...phrases.flatMap((phrase) => PARAPHRASES.get(phrase.toLowerCase()) ?? [])])];
 }
 
-/** Whether it follows the cue of another question for an address, as the name and the address do in "her manager is Karl, k@example.com". */
+/** Whether it follows the cue of another question of its kind, as the name and the address do in "her manager is Karl, k@example.com". */
 export function isAnothers(prompt: PromptText, span: Span, question: Question, all: readonly Question[]): boolean {
+  const isPhrase = expectedBy(question) === 'phrase';
+  if (!isPhrase && question.type !== 'email' && expectedBy(question) !== 'person') return false;
   return all
-    .filter((other) => other !== question && other.type === 'email')
+    .filter((other) => other !== question && (isPhrase ? expectedBy(other) === 'phrase' : other.type === 'email'))
     .flatMap((other) => cuesOf(other, all).flatMap((cue) => prompt.find(cue)))
     .some(({ end }) => end <= span.start && INTRODUCING.test(prompt.text.slice(end, span.start)));
 }

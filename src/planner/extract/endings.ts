@@ -12,7 +12,13 @@ const OF_THE_WRITER = /^(?:i|me|you|please)$/;
 const DEADLINE =
   / (?:ahead of|in time for|by (?:the )?end of|before (?:the|our|my) |for (?:next week|tomorrow|(?:mon|tues|wednes|thurs|fri)day)\b)/i;
 const ENUMERATION = /^, (\p{L}+(?: \p{L}+)?)(?:, \p{L}+(?: \p{L}+)?){0,4},? (?:and|or) (\p{L}+)/u;
-const JOINED_ON = /^[&+=][\p{L}\p{N}]/u;
+const JOINED_ON = /^(?:[&+=./:][\p{L}\p{N}]|%)/u;
+/** When, why or for whom the job is done, which reads just like more of the subject. */
+const CIRCUMSTANCE =
+  /\S (?:today|tomorrow|tonight|(?:next|this|over the) (?:week|weekend|month|quarter|year|spring|summer|autumn|fall|winter)|(?:before|until|on) \p{L}+day|(?:for|to) (?:our|my|an? (?:\S+ ){0,2}(?:meeting|pitch|talk|presentation))|to (?:help|see|decide|inform|support|find|understand)|by \p{L}+ing)\b/iu;
+const LOOSE_END =
+  / (?:on|at|to|in|by|about|of|for|from|with|and|the|an?|thanks|starting|\p{Ll}+(?:ough|ful|ick|ief|ent|ep|per)ly)$/u;
+const LATER_CLAUSE = /(?:[.,;]| [-–—]) (.*)/;
 const ABBREVIATION = /\b(?:vs|etc|incl|approx|St|Dr|\p{L}\.\p{L})$/u;
 
 export function isVague(prompt: PromptText, word: string): boolean {
@@ -35,18 +41,30 @@ export function mayGoOn(prompt: PromptText, phrase: Mention): boolean {
 
 /** "These two questions" only points to a topic, and "what they say on" has lost its end. */
 export function isUnclear(prompt: PromptText, phrase: Mention): boolean {
-  const isCut =
-    !isQuoted(prompt, phrase) && /^[-–—:] | = | (?:on|about|of|for|from|with|and|the|an?)$/.test(phrase.value);
-  const [, ...later] = isQuoted(prompt, phrase) ? [] : phrase.value.toLowerCase().split('. ');
-  // A further sentence in the capsule's words is about the job, and a file's name is another answer.
-  const isRunOn =
-    later.flatMap(wordsOf).some((word) => !isCommon(word) && prompt.isOwn(word)) || phrase.value.search(DOCUMENT) > 0;
+  const { value } = phrase;
+  if (wordsOf(value.toLowerCase()).every((word) => isVague(prompt, word))) return true;
+  if (isQuoted(prompt, phrase)) return false;
+  // A file's name is another answer, and so is "no model".
+  const [, unwanted = ''] = / no (\p{L}+)/u.exec(value) ?? [];
+  const hasAnother = value.search(DOCUMENT) > 0 || prompt.isOwn(unwanted) || /\. \S/.test(value);
   return (
-    isCut ||
-    isRunOn ||
-    mayGoOn(prompt, phrase) ||
-    wordsOf(phrase.value.toLowerCase()).every((word) => isVague(prompt, word))
+    /^[-–—:] | = /.test(value) ||
+    LOOSE_END.test(value) ||
+    hasAnother ||
+    hasCircumstance(prompt, phrase) ||
+    mayGoOn(prompt, phrase)
   );
+}
+
+export function hasCircumstance(prompt: PromptText, phrase: Mention): boolean {
+  return !isQuoted(prompt, phrase) && CIRCUMSTANCE.test(phrase.value);
+}
+
+/** A later clause speaks to the reader or of the job, as in "it is tidy - roast it" and "bump lodash, and let me know". */
+export function runsOn(prompt: PromptText, text: Mention): boolean {
+  if (isQuoted(prompt, text) || text.value.includes('\n')) return false;
+  const [, later = ''] = LATER_CLAUSE.exec(text.value.toLowerCase()) ?? [];
+  return wordsOf(later).some((word) => OF_THE_WRITER.test(word) || (!isCommon(word) && prompt.isOwn(word)));
 }
 
 /** The phrase up to where the sentence turns from the subject to the job, its writer or its deadline. */
@@ -64,13 +82,34 @@ export function withoutAside(prompt: PromptText, phrase: Mention): Mention {
   return { value, start: phrase.start, end: phrase.start + value.length };
 }
 
-/** "Smith" is only the start of "Smith and Sons", and "v" of "v=spf1". */
+/** "Smith" is only the start of "Smith and Sons", "Ana M" of "Ana M. Li", and "v" of "v=spf1". */
 export function isPartOfName(prompt: PromptText, [name]: readonly Mention[]): boolean {
   if (!name || isQuoted(prompt, name)) return false;
   const [, next] = /^ and (\p{Lu}\p{L}+)/u.exec(prompt.after(name)) ?? [];
+  return isCutShort(prompt, name) || (next !== undefined && /^\p{Lu}/u.test(name.value) && !prompt.isKnown(next));
+}
+
+/** "Spring sale", "Ready, Set, Grow", "Made in Wales" and "Atlas: The Return" go on where their capitals stop. */
+export function isPartOfTitle(prompt: PromptText, title: Mention): boolean {
+  if (isQuoted(prompt, title)) return false;
+  const [link = '', next] = /^[,:] (\p{Lu}\p{Ll}*)(?![\p{L}\p{N}-])/u.exec(prompt.after(title)) ?? [];
+  const isSubtitle =
+    next !== undefined &&
+    next !== 'I' &&
+    !(isMeaningful(next.toLowerCase()) && prompt.isOwn(next)) &&
+    prompt.isFree({ start: title.end, end: title.end + link.length });
+  const [, place] = /^ in (?:an? )?(\p{Lu}\p{Ll}+)\b/u.exec(prompt.after(title)) ?? [];
   return (
-    JOINED_ON.test(prompt.after(name)) || (next !== undefined && /^\p{Lu}/u.test(name.value) && !prompt.isKnown(next))
+    isSubtitle ||
+    (place !== undefined && !prompt.isKnown(place)) ||
+    isCutShort(prompt, title) ||
+    prompt.modifiesAnother(title)
   );
+}
+
+function isCutShort(prompt: PromptText, name: Mention): boolean {
+  const after = prompt.after(name);
+  return JOINED_ON.test(after) || (/(?:^| )(?:\p{Lu}|Co|Inc|Ltd|[JS]r)$/u.test(name.value) && after.startsWith('.'));
 }
 
 /** Its last item goes on, as in "Book an appointment" and "Life at Acme, Jobs", or one follows that is no plain name. */
@@ -80,6 +119,9 @@ export function isPartOfList(prompt: PromptText, items: readonly Mention[]): boo
   const after = prompt.after(last);
   if (/^ (?:an?|the|us|our) /.test(after)) return true;
   const isClosed = /and|&|\+/.test(prompt.text.slice(items.at(-2)?.end ?? last.start, last.start));
+  const isCapitalised = /^\p{Lu}/u.test(last.value) && !isQuoted(prompt, last);
+  if (isCapitalised && prompt.modifiesAnother(last)) return true;
+  if (isCapitalised && !isClosed && /^, (?:Our|My|The|Your|Who|What|How|Why) /.test(after)) return true;
   const [, next] = /^(?: and (?:the|our) |, (?=\p{L}+(?:,| and) ))(\p{L}+)/u.exec(after) ?? [];
   return (
     !isClosed &&

@@ -7,7 +7,7 @@ import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, EMAIL, without } from '../language/values.js';
 import { namedOptions } from './choices.js';
 import { isAnothers, isWritersOwn } from './cues.js';
-import { isUnclear, withoutAside } from './endings.js';
+import { isUnclear, runsOn, withoutAside } from './endings.js';
 import { expectedBy } from './expected.js';
 import { labelledFields } from './fields.js';
 import { cuedNames } from './names.js';
@@ -84,7 +84,8 @@ function* byForm(
       isWritersOwn(prompt, match) ||
       DEFERRED.test(match.value) ||
       ROUTE.test(prompt.before(match)) ||
-      (question.type === 'email' && isAnothers(prompt, match, question, all));
+      runsOn(prompt, match) ||
+      isAnothers(prompt, match, question, all);
     const isPhrase = expectedBy(question) === 'phrase';
     const found = candidatesFor(question, prompt)
       .map((match) => (isPhrase && question.type === 'text' ? withoutAside(prompt, match) : match))
@@ -109,7 +110,8 @@ function matchesOf({ type, extract: { pattern } = {} }: Question, prompt: Prompt
   const wantsAddresses = type === 'email' || type === 'url' || /@|:\/\//.test(pattern);
   let rest = wantsAddresses ? prompt.text : without(prompt.text, [ADDRESS, EMAIL]);
   for (let tries = 0; tries < 20; tries++) {
-    const value = firstMatch(pattern, rest);
+    // A path's possessive is no part of it.
+    const value = firstMatch(pattern, rest)?.replace(/^(\S*\/\S+)['’]s$/, '$1');
     // What has been found is blanked out, and a pattern for any text would find the blanks.
     if (!value?.trim()) break;
     const start = rest.indexOf(value);
@@ -117,7 +119,17 @@ function matchesOf({ type, extract: { pattern } = {} }: Question, prompt: Prompt
     rest = rest.slice(0, start) + ' '.repeat(value.length) + rest.slice(match.end);
     const isPartOfMore = /^[-_.+]?[\p{L}\p{N}]/u.test(prompt.after(match, 2));
     const isTyped = prompt.text.startsWith(value, start) && (tries === 0 || isMeaningful(value));
-    if (isTyped && prompt.isFree(match) && !isPartOfMore) found.push(match);
+    if (isTyped && prompt.isFree(match) && !isPartOfMore) found.push(quotationAround(prompt, match) ?? match);
   }
   return found;
+}
+
+/** Quotation marks are no part of a value, and a quoted file or folder may have spaces in its name. */
+function quotationAround(prompt: PromptText, { start, end, value }: Mention): Mention | undefined {
+  const isFile = /[/.]\w/.test(value) && !/\s|@|:\/\//.test(value);
+  return prompt.quotations.find(
+    (quotation) =>
+      (quotation.start === start && quotation.end === end) ||
+      (isFile && (quotation.start + 1 === start || quotation.end - 1 === end)),
+  );
 }

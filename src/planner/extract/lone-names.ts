@@ -64,6 +64,7 @@ export function onlyPerson(prompt: PromptText, question: Question, all: readonly
       !isAnothers(prompt, name, question, all) &&
       !AS_PLACE.test(prompt.before(name)) &&
       !isWriter(prompt, name) &&
+      !hasRole(name) &&
       !isOwner(prompt, name);
     return isName ? [name] : [];
   });
@@ -78,6 +79,12 @@ function isWriter(prompt: PromptText, name: Mention): boolean {
     /\b(?:i['’]?m|this is|thanks,?|regards,)\s$/i.test(prompt.before(name)) ||
     /^(?: from \w+)? here\b/.test(prompt.after(name))
   );
+}
+
+/** Plain English leads "Senior Engineer Ana Li", and is all of "Platform Engineering". */
+export function hasRole({ value }: Mention): boolean {
+  const words = value.toLowerCase().split(' ');
+  return words.length > 1 && words.slice(0, 2).every(isEnglish) && (words.length > 2 || /\w{4}ing$/.test(value));
 }
 
 export function isOwner(prompt: PromptText, name: Mention): boolean {

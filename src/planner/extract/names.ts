@@ -6,16 +6,16 @@ import { isCommon, isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { CONTAINERS, FILLERS } from '../language/vocabulary.js';
 import { asNoun, beforeNoun, listBeforeNoun } from './before-noun.js';
 import { cuesOf, namesOf } from './cues.js';
-import { isPartOfList, isPartOfName } from './endings.js';
+import { isPartOfList, isPartOfName, isPartOfTitle } from './endings.js';
 import { expectedBy, isFormless, isTitle, NAMING } from './expected.js';
-import { isOwner, onlyHosts, onlyIdentifier, onlyPerson, onlyQuotation } from './lone-names.js';
+import { hasRole, isOwner, onlyHosts, onlyIdentifier, onlyPerson, onlyQuotation } from './lone-names.js';
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
 
 const LINKING =
   /^(?:\s*[:=]|\s+(?:is|are|of|for|to be|will be|should be|name[d:]?|called|it|up|down)\b){0,2}\s*(?:the\s+(?=\S*[-_.]\w))?/iu;
 /** Capitalised words and numbers, with the small words that titles have between them. */
 const PROPER_NAME =
-  /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|del|der|den|la|di|dos|da|al|el|bin|van|von|&) ){0,2}[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*(?: us\b)?/u;
+  /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|del|der|den|la|di|dos|da|al|el|bin|van|von|&) ){0,2}(?:\d+\.(?=\d))*[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*(?: us\b)?/u;
 /** Such as billing-api, db_2, docs/notes.md or 2001:db8::1. */
 const IDENTIFIER = /^(?=\S*(?:\p{L}|\d\.\d+\.\d))(?=\S*(?:[-_./:]\w|\d))[\p{L}\p{N}*/][\p{L}\p{N}_./:*-]*[\p{L}\p{N}]/u;
 const PLAIN_WORDS = /^\p{L}+(?: \p{L}+){0,5}/u;
@@ -46,7 +46,9 @@ const SEARCHES: Search[] = [
   // In "a new hire arriving soon", the word after the cue is what the person does.
   (prompt, question, all) => {
     const items = afterCue(prompt, question, all, 'plain');
-    const isEnglishOnly = items?.every(({ value }) => value.split(' ').some(isEnglish));
+    const isEnglishOnly = items?.every(({ value }) =>
+      value.split(' ').some((word) => isEnglish(word) || prompt.isSlip(word)),
+    );
     return expectedBy(question) === 'person' && isEnglishOnly ? undefined : items;
   },
 ];
@@ -121,8 +123,8 @@ function itemsAfter(prompt: PromptText, cue: Span, question: Question, form: For
   if (type === 'list' ? isPartOfList(prompt, items) : !isTitle(question) && isPartOfName(prompt, items)) return [];
   const [only] = isTitle(question) ? items : [];
   // In "a hire for Maria's team" she is somebody else.
-  if (items[0] && expectedBy(question) === 'person' && isOwner(prompt, items[0])) return [];
-  return only ? wholeTitle(prompt, only) : items;
+  if (items[0] && expectedBy(question) === 'person' && (isOwner(prompt, items[0]) || hasRole(items[0]))) return [];
+  return only ? wholeTitle(prompt, only).filter((title) => !isPartOfTitle(prompt, title)) : items;
 }
 
 /** A plain word belongs to any list if nothing follows it. In "team web, repos api" the next field has begun. */

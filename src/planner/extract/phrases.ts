@@ -3,18 +3,21 @@ import type { Json } from '../../domain/json.js';
 import { isMeaningful, wordsOf } from '../language/terms.js';
 import { CONTAINERS, PEOPLE, VERBS } from '../language/vocabulary.js';
 import { cuesOf } from './cues.js';
-import { isVague, mayGoOn } from './endings.js';
+import { hasCircumstance, isVague, mayGoOn } from './endings.js';
 import { expectedBy, isFormless } from './expected.js';
 import { numbersIn } from './numbers.js';
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
 
-const LINK = /^(?: (?:text|label|button))?(?: ?[:=]| (?:is|are|of|should be|will be)(?: to)?:?)? +/i;
+const LINK = /^(?: (?:text|label|button))?(?: ?[:=]| (?:label+ed|is|are|of|should be|will be)(?: to)?:?)? +/i;
 /** Its value is a verb's phrase, as in "with the goal to double sales". */
 const PURPOSE = /^(?:goal|objective|aim|purpose) to /i;
 const LEADING = /^(?:(?:an?|the|some|our|us|me|more|another|extra|additional|(?<=\b(?:an?|some) )new) +)*/i;
 const ARTICLE = /^(?:(?:an?|the|our) +)?/i;
 /** In "parents in Scotland and Wales", nobody can tell whether the phrase goes on. */
-const MAYBE_MORE = /^ and (\p{L}+)/u;
+const MAYBE_MORE = /^ and ([\p{L}\p{N}]+)/u;
+/** "Teams" is only half of "teams with over 50 staff". */
+const NARROWING =
+  /^ (?:(?:that|which) (?:have|are|use)|with (?:more|over|under|fewer|less|kids|children|young|small)|using)\b/;
 const CLAUSE = /^[^\n]*?(?=[,;:!?.](?:\s|$)|\n|$| [-–—(]|["“])/u;
 /** The sentence turns to something else. */
 const TURNING =
@@ -134,7 +137,8 @@ function phraseAt(prompt: PromptText, at: number, { isThing = false, isAnnounced
     !/@|:\/\/|^[$€£]|^$/.test(value);
   const phrase = { value, start, end: start + value.length };
   const [, next] = MAYBE_MORE.exec(prompt.after(phrase)) ?? [];
-  const isWhole = !next || isVague(prompt, next.toLowerCase()) || VERBS.has(next);
+  const isWhole = !next || (!/^\d/.test(next) && isVague(prompt, next.toLowerCase())) || VERBS.has(next);
+  if (isThing && (hasCircumstance(prompt, phrase) || NARROWING.test(prompt.after(phrase)))) return undefined;
   return isClear && isWhole && !mayGoOn(prompt, phrase) && prompt.isFree(phrase) ? phrase : undefined;
 }
 

@@ -68,7 +68,7 @@ function subjectAt(prompt: PromptText, at: number, cues: readonly Span[]): Menti
   const isNamed =
     next !== undefined &&
     ((GENERIC_NOUNS.has(next) && !/^ \w+ \p{L}+(?:ing|s)\b/u.test(prompt.after(name))) ||
-      (!isCommon(next) && standsAlone));
+      (!isCommon(next.toLowerCase()) && standsAlone));
   // Of "the mobile app repo", one word would be half the name.
   if (
     next &&
