@@ -237,7 +237,7 @@ intake_schema:
     max: 10000
     extract:
       {
-        pattern: '(?i)(?:(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\b(?:because|since)|\bwhy:|\breason(?:ing)?(?::| is| being)(?: that)?) ["“]?([^\n]{1,1000}?)(?:["”]|[.!;](?:\s|$)|\n|$|,(?: and| so)? (?:tone|keep|be|please|(?:\w+ )?potential|rating)\b)',
+        pattern: '(?i)(?:(?:\b(?:10|\d)\b|\bpotential\b)[^.]{0,60}\b(?:because|since)|\bwhy:|\breason(?:ing)?(?::| is| being)(?: that)?) (?:the |["“])?([^\n]{1,1000}?)(?:["”]|[.!;](?:\s|$)|\n|$|,(?: and| so)? (?:tone|keep|be|please|(?:\w+ )?potential|rating)\b)',
       }
   - id: tone
     title: Tone

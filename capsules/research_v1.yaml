@@ -134,7 +134,7 @@ modules:
         max: 8
         default: ['${{ answers.topic }}']
         extract:
-          pattern: '(?:^|[.:?!"]\s|\n|\s\s|\s["“]|(?i:question)s? - )\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should|will|has|can (?:it|they|an?|the))\b(?:[^.:?!"\n]|\.\S)*\?)(?:["”\s]|$)'
+          pattern: '(?:^|[.:?!"]\s|\n|\s\s|\s["“]|(?i:question)s? - )\s*((?i:what|which|who|when|where|why|how|is|are|do|does|did|should|will|has|can (?:it|they|an?|the|\w{3,}s))\b(?:[^.:?!"\n]|\.\S)*\?)(?:["”\s]|$)'
       - id: use_model
         title: Model
         prompt: Should the model read the sources and write the report?

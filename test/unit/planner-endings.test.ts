@@ -21,6 +21,8 @@ describe('an answer in free wording', () => {
     [CAMPAIGN, 'campaign aimed at new parents over the summer', 'audience'],
     [CAMPAIGN, 'campaign aimed at teams with more than 50 staff', 'audience'],
     [CAMPAIGN, 'Campaign for the sale, email me when done', 'channels'],
+    ['website_build_v1', 'a microsite, just one extra page called Rules', 'site_title'],
+    [ONBOARDING, "Onboard Ana Li, I'll write to her myself", 'permission'],
     [ONBOARDING, 'Onboard Ana M. Li', 'employee_name'],
     [ONBOARDING, 'Onboard Senior Engineer Ana Li', 'employee_name'],
     ['repo_audit_v1', 'Audit /srv/shop, 8/10 because it is tidy - roast it', 'reasoning'],
@@ -35,6 +37,8 @@ describe('an answer in free wording', () => {
     [RESEARCH, "Research 'vector databases' in a.md", { topic: 'vector databases' }],
     [RESEARCH, 'Research hiring in "Board Minutes.pdf" and b.md', { sources: ['Board Minutes.pdf', 'b.md'] }],
     ['repo_audit_v1', 'Audit "/srv/legacy crm"', { repo_path: '/srv/legacy crm' }],
+    [RESEARCH, 'Research visas: Can contractors apply?', { questions: ['Can contractors apply?'] }],
+    ['website_build_v1', 'A site with a home page plus Team and Jobs', { pages: ['Team', 'Jobs'] }],
     ['repo_findings_v1', "Show /srv/shop's open findings", { repo_path: '/srv/shop' }],
   ])('is read whole: %s, %j', (id, prompt, answers) => expect(answersTo(id, prompt)).toMatchObject(answers));
 });

@@ -62,6 +62,7 @@ function isOnlyMentioned(prompt: PromptText, span: Span, { type }: Question): bo
   if (!isEnglish(word.toLowerCase()) && !/mail$/i.test(word)) return false;
   const isVerb =
     /^ (?:an?|him|her|them)\b|^(?: is|:)? \S+@/i.test(after) ||
+    /\b(?:i|we)(?:['’]ll| will) $/i.test(before) ||
     (/mail$/i.test(word) && /^ (?:me|us)\b/.test(after)) ||
     (!word.endsWith('s') && after.startsWith(' the ')) ||
     (/\bto $/i.test(before) && after.startsWith(' for ')) ||

@@ -12,7 +12,7 @@ import { hasRole, isOwner, onlyHosts, onlyIdentifier, onlyPerson, onlyQuotation 
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
 
 const LINKING =
-  /^(?:\s*[:=]|\s+(?:is|are|of|for|to be|will be|should be|name[d:]?|called|it|up|down)\b){0,2}\s*(?:the\s+(?=\S*[-_.]\w))?/iu;
+  /^(?:\s*[:=]|\s+(?:is|are|of|for|plus|to be|will be|should be|name[d:]?|called|it|up|down)\b){0,2}\s*(?:the\s+(?=\S*[-_.]\w))?/iu;
 /** Capitalised words and numbers, with the small words that titles have between them. */
 const PROPER_NAME =
   /^\p{Lu}[\p{L}\p{N}'’-]*(?: (?:(?:of|the|an?|de|del|der|den|la|di|dos|da|al|el|bin|van|von|&) ){0,2}(?:\d+\.(?=\d))*[\p{Lu}\p{N}][\p{L}\p{N}'’-]*)*(?: us\b)?/u;
@@ -89,7 +89,8 @@ function afterCue(prompt: PromptText, question: Question, all: readonly Question
 
 /** In "a site with a page called Menu", it is the page that is named. */
 function namesAnother(prompt: PromptText, cue: Span, question: Question, all: readonly Question[]): boolean {
-  const [, noun = ''] = /\b(?:with|and|has|have) (?:an?|one) (\p{L}+) $/u.exec(prompt.before(cue)) ?? [];
+  const [, noun = ''] =
+    /\b(?:(?:with|and|has|have) an?|one|single)(?: extra| more| other)? (\p{L}+) $/u.exec(prompt.before(cue)) ?? [];
   const hasNoun = ({ id }: Question): boolean => namesOf(id).map(termOf).includes(termOf(noun.toLowerCase()));
   return !hasNoun(question) && all.some((other) => hasNoun(other) && isFormless(other));
 }
