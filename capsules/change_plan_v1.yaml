@@ -119,7 +119,7 @@ intake_schema:
     type: long_text
     max: 500000
     extract:
-      after: '(?i)[^\n]*(\b(change plan|patch|diff|following|follows|below)( (to|for|on) \S+)?[:.]?|\b(apply|plan|patch|diff|changes?|following|this)\b[^\n]*:) *\r?\n'
+      after: '(?i)([^`\n][^\n]*)?(\b(change plan|patch|diff|following|follows|below)( (to|for|on) \S+)?[:.]?|\b(apply|plan|patch|diff|changes?|following|this)\b[^\n]*:) *\r?\n'
       pattern: '(?i)(?:\bplan(?: is)?:? ["“]|\b(?:plan|change)\b[^:\n"]{0,60}:\s\s?["“]?)([^"“”\s][^"“”?]*?)(?:["”]|$|\. (?:Merge|Thanks)\b)'
 
 lookups:

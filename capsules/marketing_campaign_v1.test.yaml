@@ -21,7 +21,7 @@ tests:
     accept_defaults: true
     undo: true
     expect:
-      answers: { end_date: '2027-03-29', channels: [email], message: Half price., reviewers: [rita@example.com] }
+      answers: { end_date: '2027-03-29', channels: [email], message: Half price, reviewers: [rita@example.com] }
       risks: [Mail cannot be undone, campaign-spring-sale]
       undo_calls:
         - { tool: forge.withdraw_issue, with: { repository: campaign-spring-sale, number: 7 } }

@@ -1,4 +1,4 @@
-// node bench/eval/fit.js, after a build. Fits the weights of the planner's signs to the tuning set, and rewrites their file.
+// npm run eval:fit runs this first. Fits the weights of the planner's signs to the tuning set, and rewrites their file.
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../dist/src/catalog/load-capsules.js';

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { parse } from 'yaml';
+import { readJobs } from './jobs.js';
 import { readRequests } from './labels.js';
 import { judge, totals } from './score.js';
 import { withService } from './service.js';
@@ -73,7 +74,11 @@ function report(set, requests, plans) {
     );
   }
   console.log(`${requests.length} ${set} requests (model-labelled), planned by ${llm ? llm.model : 'rules'}`);
-  for (const [measure, part, whole, { least, under }] of totals(verdicts).filter(([, , whole]) => whole > 0)) {
+  print(totals(verdicts));
+}
+
+function print(rows) {
+  for (const [measure, part, whole, { least, under }] of rows.filter(([, , whole]) => whole > 0)) {
     const percent = (100 * part) / whole;
     const isMet = least ? percent >= least : percent < under;
     const target =
@@ -96,12 +101,32 @@ async function evaluate(title, capsules, absent) {
   return run;
 }
 
+/** Each request names its capsule, so only the answers are in question. */
+async function evaluateUnseenJobs() {
+  const [jobs, requests] = [readJobs('held-out'), readRequests('jobs/held-out')];
+  console.log(`\n${jobs.length} capsules that nothing was fitted to`);
+  const configure = (folder) => {
+    mkdirSync(join(folder, 'jobs'));
+    for (const job of jobs) writeFileSync(join(folder, 'jobs', `${job.id}.json`), JSON.stringify(job));
+    return { capsules: ['jobs'] };
+  };
+  const verdicts = await withService(configure, async (analyze) => {
+    const judged = [];
+    for (const request of requests)
+      judged.push(judge(request, await analyze({ prompt: request.prompt, capsule: request.capsule })));
+    return judged;
+  });
+  console.log(`${requests.length} held-out requests (model-labelled), read by rules`);
+  print(totals(verdicts).filter(([measure]) => measure.includes('answers')));
+}
+
 await evaluate(
   'The built-in capsules alone',
   [],
   operators.map(({ id }) => id),
 );
 const small = await evaluate(`With an operator's ${operators.length} capsules beside them`, [here('capsules')], []);
+if (flags.set.includes('held-out')) await evaluateUnseenJobs();
 if (!llm && !flags['no-scale']) {
   const large = await withService(largeCatalog, analyzeAll);
   console.log(

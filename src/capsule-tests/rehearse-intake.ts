@@ -13,7 +13,7 @@ import { Refusal } from '../domain/refusal.js';
 import type { Toolbox } from '../domain/tool.js';
 import { checkToolChoices } from '../planner/bind-tools.js';
 import { objectiveFrom, objectiveOf, risksOf } from '../planner/describe-plan.js';
-import { readPrompt } from '../planner/extract/read-prompt.js';
+import { readPrompt } from '../planner/read-prompt.js';
 import { Router, type Servers } from '../planner/router.js';
 import { serversIn, withLookups } from '../planner/with-lookups.js';
 import type { StandIns } from './stand-ins.js';

@@ -9,7 +9,7 @@ import { clipped, suggestion, visible } from '../domain/wording.js';
 import type { Consultation } from '../model/model.js';
 import { Composition, type Pick } from './compose/definition.js';
 import type { PlanningContext } from './context.js';
-import type { Stated } from './extract/read-prompt.js';
+import type { Stated } from './extract/read-by-rules.js';
 
 // Ids are plain strings in these schemas, and checked afterwards: servers differ in which keywords they hold a model to.
 

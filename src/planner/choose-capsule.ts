@@ -9,8 +9,10 @@ import type { Json } from '../domain/json.js';
 import type { Principal } from '../domain/principal.js';
 import { Refusal, type RefusalCode } from '../domain/refusal.js';
 import { clipped, suggestion } from '../domain/wording.js';
-import { readPrompt, type Stated } from './extract/read-prompt.js';
+import type { Stated } from './extract/read-by-rules.js';
+import { keptFor } from './kept-for.js';
 import { CapsuleRanker, type Ranking } from './rank-capsules.js';
+import { readPrompt } from './read-prompt.js';
 
 /** What a plan is to be made from, and how that was decided. */
 export interface Choice {
@@ -26,6 +28,11 @@ export interface Choice {
 export const CAPSULE_QUESTION = 'capsule';
 const MOST_OPTIONS = 50;
 
+const rankerOf = keptFor(
+  (entries: readonly CatalogEntry[]) =>
+    new CapsuleRanker(entries.flatMap(({ capsule }) => (capsule.internal ? [] : [capsule]))),
+);
+
 function requested(entry: CatalogEntry, reason: string): Choice {
   const decision: Decision = {
     kind: 'planning',
@@ -38,8 +45,6 @@ function requested(entry: CatalogEntry, reason: string): Choice {
 }
 
 export class CapsuleChooser {
-  private readonly rankers = new WeakMap<readonly CatalogEntry[], CapsuleRanker>();
-
   constructor(private readonly catalog: Catalog) {}
 
   inline(definition: Json): Choice {
@@ -69,12 +74,7 @@ export class CapsuleChooser {
   }
 
   rank(prompt: string, offered: readonly CatalogEntry[]): Ranking {
-    const { entries } = this.catalog;
-    const ranker =
-      this.rankers.get(entries) ??
-      new CapsuleRanker(entries.flatMap(({ capsule }) => (capsule.internal ? [] : [capsule])));
-    this.rankers.set(entries, ranker);
-    return ranker.rank(prompt, offered);
+    return rankerOf(this.catalog.entries).rank(prompt, offered);
   }
 
   /** The nearest capsules first, then those that need nothing earlier. Any other's id is an answer too. */
@@ -110,9 +110,9 @@ function sessionQuestionsOf(capsule: Capsule): string[] {
 }
 
 /** Its first example works as a first message. One that `follows` is offered only where it has what it needs. */
-function hasWholeExample(capsule: Capsule): boolean {
+const hasWholeExample = keptFor((capsule: Capsule): boolean => {
   const [example] = capsule.examples;
   if (example === undefined) return false;
   const isStated = (id: string): boolean => Object.hasOwn(readPrompt(example, capsule).answers, id);
   return capsule.follows !== undefined || sessionQuestionsOf(capsule).every(isStated);
-}
+});

@@ -20,6 +20,7 @@ import type { Registry } from '../registry/registry.js';
 import { objectiveFrom, objectiveOf, risksOf } from './describe-plan.js';
 import { draftManifest } from './draft-manifest.js';
 import { PlanHost } from './plan-host.js';
+import { readPrompt } from './read-prompt.js';
 import { Router, type Routes } from './router.js';
 import { heldAnswers, takeAnswers, type Edit } from './take-answers.js';
 import { serversIn, withLookups } from './with-lookups.js';
@@ -119,6 +120,7 @@ export class Drafter {
     // The same in every pass, since a lookup may be given one.
     const generated = new RecentMap<string, string>(Infinity);
     const sources = {
+      stated: basis.capsule ? undefined : (edit.choice?.stated ?? readPrompt(plan.prompt, capsule)),
       tenant: this.config.tenant(plan.tenant),
       ...(await this.recall.answers(plan, capsule)),
       generate: (id: string) => generated.obtain(id, () => randomBytes(24).toString('base64url')),

@@ -10,8 +10,8 @@ import { pickByRules } from './compose/by-rules.js';
 import { Composition, type Pick } from './compose/definition.js';
 import { rankTools } from './compose/rank-tools.js';
 import type { PlanningContext } from './context.js';
-import { readPrompt } from './extract/read-prompt.js';
 import type { Ranking } from './rank-capsules.js';
+import { readPrompt } from './read-prompt.js';
 
 /** Few, because some servers cut a long prompt off without saying so. */
 const SHOWN_TO_A_MODEL = { capsules: 8, tools: 12 };

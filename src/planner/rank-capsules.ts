@@ -10,6 +10,7 @@ import { Profiles } from './rank/profiles.js';
 import { isValue, read, type Reading, type Word } from './rank/reading.js';
 import { signsOf } from './rank/signs.js';
 import type { Signs } from './rank/weights.js';
+import { logOddsOfWording, wordingSigns } from './rank/wording.js';
 
 /** Only the nearest capsules are weighed, which bounds the time in a large catalog. */
 const WEIGHED = 4;
@@ -71,6 +72,11 @@ export class CapsuleRanker {
     return new Map(nearest.map((near) => [near.entry.capsule.id, signsOf(reading, near, this.profiles)]));
   }
 
+  /** The signs of its words, to which the weights of the built-in capsules are fitted. */
+  wording(prompt: string): readonly string[] {
+    return wordingSigns(read(openingOf(prompt), this.profiles));
+  }
+
   private isNotFor(reading: Reading, { id }: Capsule): boolean {
     const profile = this.profiles.of(id);
     return profile !== undefined && isNotFor(reading, wishFor(reading, profile, this.profiles), profile);
@@ -78,8 +84,13 @@ export class CapsuleRanker {
 
   private byWords(reading: Reading, offered: readonly CatalogEntry[]): Ranking {
     const near = this.near(reading, offered);
+    const wording = wordingSigns(reading);
     const weighed = chancesOf(
-      possibleOf(near, reading).map((each) => ({ ...each, signs: signsOf(reading, each, this.profiles) })),
+      possibleOf(near, reading).map((each) => ({
+        ...each,
+        signs: signsOf(reading, each, this.profiles),
+        wording: logOddsOfWording(wording, each.entry.capsule.id),
+      })),
     );
     const candidates = [...new Set([...near.slice(0, 1), ...weighed, ...near].map(({ entry }) => entry))];
     const [best, next] = weighed;

@@ -14,7 +14,7 @@ import { checkToolChoices } from './bind-tools.js';
 import type { Choice } from './choose-capsule.js';
 import { tenantAs } from './context.js';
 import { objectiveFrom } from './describe-plan.js';
-import { notToRecall, readPrompt } from './extract/read-prompt.js';
+import { notToRecall, type Stated } from './extract/read-by-rules.js';
 
 /** What a request changes in a plan. */
 export interface Edit {
@@ -31,6 +31,8 @@ export interface Edit {
 }
 
 export interface Sources {
+  /** What the prompt says, for a plan's first draft. */
+  stated?: Stated;
   tenant: TenantConfig;
   session: JsonObject;
   memory: JsonObject;
@@ -54,7 +56,7 @@ export function takeAnswers(
   const { held, ...basis } = drafting.basis;
   if (edit.modules) checkSelection(capsule, edit.modules);
   checkToolChoices(capsule, edit.tools ?? {});
-  const stated = basis.capsule ? undefined : (edit.choice?.stated ?? readPrompt(plan.prompt, capsule));
+  const { stated } = sources;
   const inputs = {
     ...basis.inputs,
     modules:

@@ -1,7 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
 import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../src/catalog/load-capsules.js';
 import { CapsuleChooser } from '../../src/planner/choose-capsule.js';
-import { notToRecall, readPrompt } from '../../src/planner/extract/read-prompt.js';
+import { notToRecall } from '../../src/planner/extract/read-by-rules.js';
+import { readPrompt } from '../../src/planner/read-prompt.js';
 import { CapsuleRanker } from '../../src/planner/rank-capsules.js';
 
 describe('a new user, with only the built-in capsules', () => {

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
 import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../src/catalog/load-capsules.js';
-import { readPrompt } from '../../src/planner/extract/read-prompt.js';
+import { readPrompt } from '../../src/planner/read-prompt.js';
 
 const OPERATORS = fileURLToPath(new URL('../../bench/eval/capsules', import.meta.url));
 const entries = [BUILT_IN_CAPSULES, OPERATORS].flatMap((folder) => loadCapsules([readFolder(folder)]));
@@ -32,7 +32,7 @@ describe.each([
       ['The audience is students, teachers and parents', 'audience', undefined],
       ['The audience is "students, teachers and parents"', 'audience', 'students, teachers and parents'],
       ['aimed at people who travel for work', 'audience', undefined],
-      ['called Spring into Savings', 'campaign_name', undefined],
+      ['called Spring into Savings', 'campaign_name', 'Spring into Savings'],
       ['under the name Switch and Save', 'campaign_name', 'Switch and Save'],
       ['The DevSummit 2027 campaign', 'campaign_name', 'DevSummit 2027'],
       ['with the goal to double installs', 'goal', 'double installs'],

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../src/catalog/load-capsules.js';
-import { readPrompt } from '../../src/planner/extract/read-prompt.js';
+import { readPrompt } from '../../src/planner/read-prompt.js';
 
 const capsules = loadCapsules([readFolder(BUILT_IN_CAPSULES)]).map(({ capsule }) => capsule);
 const answersTo = (id, prompt) =>
@@ -12,13 +12,10 @@ const [CAMPAIGN, RESEARCH, ONBOARDING] = ['marketing_campaign_v1', 'research_v1'
 
 describe('an answer in free wording', () => {
   it.each([
-    [RESEARCH, 'Research solid-state batteries before Friday', 'topic'],
     [RESEARCH, 'Research remote work for our HR handbook', 'topic'],
     [RESEARCH, 'Research passkeys no model', 'topic'],
     [CAMPAIGN, 'Campaign called Spring sale on Instagram', 'campaign_name'],
     [CAMPAIGN, 'Campaign called Ready, Set, Grow', 'campaign_name'],
-    [CAMPAIGN, 'Campaign named Invoice in a Minute', 'campaign_name'],
-    [CAMPAIGN, 'campaign aimed at new parents over the summer', 'audience'],
     [CAMPAIGN, 'campaign aimed at teams with more than 50 staff', 'audience'],
     [CAMPAIGN, 'Campaign for the sale, email me when done', 'channels'],
     ['website_build_v1', 'a microsite, just one extra page called Rules', 'site_title'],
@@ -32,6 +29,9 @@ describe('an answer in free wording', () => {
 
   it.each([
     [CAMPAIGN, 'Campaign called Summer Sale 2.0 on LinkedIn', { campaign_name: 'Summer Sale 2.0' }],
+    [CAMPAIGN, 'Campaign named Invoice in a Minute', { campaign_name: 'Invoice in a Minute' }],
+    [CAMPAIGN, 'campaign aimed at new parents over the summer', { audience: 'new parents' }],
+    [RESEARCH, 'Research solid-state batteries before Friday', { topic: 'solid-state batteries' }],
     [CAMPAIGN, 'A promo with a button labelled "Go"', { button_text: 'Go' }],
     [RESEARCH, 'Research "batteries before Friday"', { topic: 'batteries before Friday' }],
     [RESEARCH, "Research 'vector databases' in a.md", { topic: 'vector databases' }],

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { readPrompt } from '../../src/planner/extract/read-prompt.js';
+import { readPrompt } from '../../src/planner/read-prompt.js';
 import { CapsuleRanker } from '../../src/planner/rank-capsules.js';
 import { capsuleOf } from '../support/capsules.js';
 
@@ -98,7 +98,7 @@ describe('answers in a prompt', () => {
     ['a shop with books about Asia', {}],
     ['pay by card and PayPal but not by invoice', { payments: ['card', 'paypal'] }],
     ['products: Tea, "Salt, coarse" and Jam', { products: ['Tea', 'Salt, coarse', 'Jam'] }],
-    ['12 seats for $4,500, opening in 3 weeks', { seats: '12', budget: '4500' }],
+    ['12 seats for $4,500, opening in 3 weeks', { seats: 12, budget: 4500 }],
     ['with gift wrap and SAVE10', { gift_wrap: true, coupon: 'SAVE10' }],
     ['without gift wrapping or a coupon', { gift_wrap: false, coupon: null }],
     ['admin password is Hunter2', {}],
@@ -107,8 +107,8 @@ describe('answers in a prompt', () => {
       { gift_wrap: false },
     ]),
     ...['avoid gift wrap', 'maybe gift wrap', 'gift wrap: tbd'].map((prompt) => [prompt, {}]),
-    ['a budget of $2M', { budget: '2000000' }],
-    ['a budget of 1.5 million', { budget: '1500000' }],
+    ['a budget of $2M', { budget: 2_000_000 }],
+    ['a budget of 1.5 million', { budget: 1_500_000 }],
     ...['budget €1.500', 'twenty five seats', 'two hundred seats', '2,5 seats', 'seats for 3 days'].map((prompt) => [
       prompt,
       {},
@@ -120,7 +120,7 @@ describe('answers in a prompt', () => {
   });
 
   it.each([
-    ['Mira Patel joins on 3 March 2027', { employee_name: 'Mira Patel', start_date: '3 March 2027' }],
+    ['Mira Patel joins on 3 March 2027', { employee_name: 'Mira Patel', start_date: '2027-03-03' }],
     ['buddy is b@example.com, manager m@example.com', { buddy_email: 'b@example.com', manager_email: 'm@example.com' }],
     ['write to a@example.com', {}],
     ['an employee arriving soon', {}],

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from '@jest/globals';
 import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../src/catalog/load-capsules.js';
 import { pickByRules } from '../../src/planner/compose/by-rules.js';
-import { readPrompt } from '../../src/planner/extract/read-prompt.js';
+import { readPrompt } from '../../src/planner/read-prompt.js';
 import { CapsuleRanker } from '../../src/planner/rank-capsules.js';
 
 const OPERATORS = fileURLToPath(new URL('../../bench/eval/capsules', import.meta.url));
@@ -72,11 +72,11 @@ describe.each([
         'The goal is to win 500 accounts and the button says Shop now',
         { goal: 'win 500 accounts', button_text: 'Shop now' },
       ],
-      ['Message: Slow down.\nAudience: drivers', { message: 'Slow down.', audience: 'drivers' }],
+      ['Message: Slow down.\nAudience: drivers', { message: 'Slow down', audience: 'drivers' }],
       ['a campaign announcing "We now ship to Canada"', {}],
       ['a campaign for the summer', {}],
       ['aimed at parents in Scotland and Wales', {}],
-      ['use "Join free" on the button', {}],
+      ['use "Join free" on the button', { button_text: 'Join free' }],
     ],
   ],
   [
@@ -85,15 +85,15 @@ describe.each([
       ['a site with a page called Fixtures', { pages: ['Fixtures'] }],
       ['a site with an About page and a Pricing page', { pages: ['About', 'Pricing'] }],
       ['a site with the pages Shop and Contact us', { pages: ['Shop', 'Contact us'] }],
-      ['a site called Notes from the Field', {}],
+      ['a site called Notes from the Field', { site_title: 'Notes from the Field' }],
       ['build the carrier site. We have only a Facebook page', {}],
     ],
   ],
   [
     'repo_audit_v1',
     [
-      ['audit (/srv/a), 6/10, bluntly', { repo_path: '/srv/a', repo_rating: '6', tone: 'blunt' }],
-      ['I rate it 8 because it has tests. Thanks', { repo_rating: '8', reasoning: 'it has tests' }],
+      ['audit (/srv/a), 6/10, bluntly', { repo_path: '/srv/a', repo_rating: 6, tone: 'blunt' }],
+      ['I rate it 8 because it has tests. Thanks', { repo_rating: 8, reasoning: 'it has tests' }],
     ],
   ],
   [

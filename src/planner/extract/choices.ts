@@ -29,7 +29,7 @@ export function* namedOptions(prompt: PromptText, questions: readonly Question[]
   }
 }
 
-function optionsIn(prompt: PromptText, question: Question, questions: readonly Question[]): Named[] {
+export function optionsIn(prompt: PromptText, question: Question, questions: readonly Question[]): Named[] {
   const options = Array.isArray(question.options)
     ? optionsOf({ options: question.options.slice(0, MOST_OPTIONS) })
     : [];

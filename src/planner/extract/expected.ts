@@ -15,9 +15,17 @@ export function expectedBy({ id, prompt = '' }: Question): Expected {
   return KINDS.find(([, sign]) => sign.test(`${id} ${prompt}`))?.[0] ?? 'name';
 }
 
-/** It takes text, and its author has not said what that looks like. */
-export function isFormless({ type, extract }: Question): boolean {
-  return ['text', 'long_text', 'list'].includes(type) && !(extract?.pattern ?? extract?.name_after);
+export function isText({ type }: Question): boolean {
+  return type === 'text' || type === 'long_text' || type === 'list';
+}
+
+/** Its author has said what the answer looks like. */
+export function hasForm({ extract }: Question): boolean {
+  return Boolean(extract?.pattern ?? extract?.name_after);
+}
+
+export function isFormless(question: Question): boolean {
+  return isText(question) && !hasForm(question);
 }
 
 /** The cues after which a name is certain to stand. */

@@ -7,7 +7,7 @@ import { isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { ADDRESS, EMAIL, without } from '../language/values.js';
 import { namedOptions } from './choices.js';
 import { isAnothers, isWritersOwn } from './cues.js';
-import { isUnclear, runsOn, withoutAside } from './endings.js';
+import { isUnclear, runsOn, withoutAside } from './phrase-endings.js';
 import { expectedBy } from './expected.js';
 import { labelledFields } from './fields.js';
 import { cuedNames } from './names.js';
@@ -21,12 +21,10 @@ type Finder = (prompt: PromptText, open: readonly Question[], all: readonly Ques
 
 /** The surest first: each takes its part of the prompt away from those after it. */
 const FINDERS: Finder[] = [byForm, labelledFields, cuedPhrases, typedValues, cuedNames, namedOptions, namedSwitches];
-const MOST_QUESTIONS = 100;
+export const MOST_QUESTIONS = 100;
 /** It says where the answer will be. */
 const DEFERRED =
   /^(?:(?:i|we)(?:['’]ll| will) (?:paste|send|attach|add|share)\b.{0,40}|to follow|see (?:below|attached)|attached|below|tb[acd])\W*$/i;
-/** What follows is no path on a disk. */
-const ROUTE = /\b(?:GET|POST|PUT|PATCH|DELETE) $/;
 
 /** The answers that the prompt states, found by what each question says of itself. Where in doubt, it finds none. `about` is what the capsule says of itself. */
 export function extractAnswers(
@@ -59,12 +57,12 @@ export function spokenOf(text: string, questions: readonly Question[], about: st
 }
 
 /** As it was typed, however long: the finders see only a prompt's opening. */
-function restAfter(opening: string, text: string): string | undefined {
+export function restAfter(opening: string, text: string): string | undefined {
   const found = metered(() => firstMatch(`^(${opening})`, text));
   return found && text.slice(found.length).trim();
 }
 
-function vocabularyOf(about: string, questions: readonly Question[]): Set<string> {
+export function vocabularyOf(about: string, questions: readonly Question[]): Set<string> {
   const labels = questions.slice(0, MOST_QUESTIONS).flatMap(({ id, title = '', options, extract }) => {
     const choices = Array.isArray(options)
       ? optionsOf({ options }).flatMap(({ value, label }) => [String(value), label])
@@ -83,7 +81,7 @@ function* byForm(
     const isTaken = (match: Mention): boolean =>
       isWritersOwn(prompt, match) ||
       DEFERRED.test(match.value) ||
-      ROUTE.test(prompt.before(match)) ||
+      isRoute(prompt, match) ||
       runsOn(prompt, match) ||
       isAnothers(prompt, match, question, all);
     const isPhrase = expectedBy(question) === 'phrase';
@@ -95,6 +93,11 @@ function* byForm(
     for (const match of found) prompt.use(match);
     yield [question, question.type === 'list' ? values : (values[0] ?? null)];
   }
+}
+
+/** It is no path on a disk. */
+export function isRoute(prompt: PromptText, path: Mention): boolean {
+  return /\b(?:GET|POST|PUT|PATCH|DELETE) $/.test(prompt.before(path));
 }
 
 /** What its pattern finds, or failing that the bare names. */

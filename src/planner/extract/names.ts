@@ -6,7 +6,7 @@ import { isCommon, isMeaningful, termOf, wordsOf } from '../language/terms.js';
 import { CONTAINERS, FILLERS } from '../language/vocabulary.js';
 import { asNoun, beforeNoun, listBeforeNoun } from './before-noun.js';
 import { cuesOf, namesOf } from './cues.js';
-import { isPartOfList, isPartOfName, isPartOfTitle } from './endings.js';
+import { isPartOfList, isPartOfName, isPartOfTitle } from './name-endings.js';
 import { expectedBy, isFormless, isTitle, NAMING } from './expected.js';
 import { hasRole, isOwner, onlyHosts, onlyIdentifier, onlyPerson, onlyQuotation } from './lone-names.js';
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
@@ -145,8 +145,12 @@ function nextItemAt(prompt: PromptText, start: number, { id }: Question, form: F
 /** Half a title is a wrong one, so it is nothing where nobody can tell whether it goes on. */
 function wholeTitle(prompt: PromptText, title: Mention): Mention[] {
   const [link, next = ''] = LINKED_ON.exec(prompt.after(title)) ?? [];
-  const isQuoted = prompt.quotations.some(({ start }) => start === title.start);
-  if (!link || isQuoted || !/^\p{Lu}/u.test(title.value) || (prompt.isOwn(next) && !link.startsWith(' and ')))
+  if (
+    !link ||
+    prompt.isQuoted(title) ||
+    !/^\p{Lu}/u.test(title.value) ||
+    (prompt.isOwn(next) && !link.startsWith(' and '))
+  )
     return [title];
   const rest = nameAt(prompt, title.end + link.length - next.length, 'formed', true);
   if (/^ (?:for|from|in|on|with|at|into|by|over|or|is) /.test(link))
@@ -156,7 +160,7 @@ function wholeTitle(prompt: PromptText, title: Mention): Mention[] {
 
 /** `isAnnounced`: a name is known to stand here, so it may be a word that the capsule uses too. */
 function nameAt(prompt: PromptText, start: number, form: Form, isAnnounced = false): Mention | undefined {
-  const quotation = prompt.quotations.find((each) => each.start === start);
+  const quotation = prompt.quotationAt(start);
   if (quotation)
     return prompt.isFree(quotation) && (isAnnounced || quotation.value.split(' ').length <= 8) ? quotation : undefined;
   const rest = prompt.text.slice(start, start + 200);

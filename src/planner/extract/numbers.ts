@@ -38,7 +38,8 @@ export function numbersIn(prompt: PromptText): Amount[] {
     const isAmbiguous = /^[1-9]\d{0,2}\.\d{3}$/.test(digits) || (scale === 'm' && !isMoney);
     // In "from 3 to 8" the first is what holds now, and in "4 out of 10" the second is the scale.
     const isBeside = (/\bfrom $/i.test(before) && /^(?: \p{L}+){0,2} to \w/u.test(after)) || /\bout of $/i.test(before);
-    if (isBeside || isAmbiguous || MORE_BEFORE.test(before) || MORE_AFTER.test(after)) return [];
+    const isPronoun = text === 'one' && /^ of \p{L}/u.test(after);
+    if (isBeside || isPronoun || isAmbiguous || MORE_BEFORE.test(before) || MORE_AFTER.test(after)) return [];
     // Inside an English sentence, a comma before three digits groups thousands.
     const value = digits
       ? Number(digits.replace(/[, ]/g, '')) * (SCALES[scale] ?? 1)

@@ -3,7 +3,7 @@ import type { Json } from '../../domain/json.js';
 import { isMeaningful, wordsOf } from '../language/terms.js';
 import { CONTAINERS, PEOPLE, VERBS } from '../language/vocabulary.js';
 import { cuesOf } from './cues.js';
-import { hasCircumstance, isVague, mayGoOn } from './endings.js';
+import { hasCircumstance, isVague, mayGoOn } from './phrase-endings.js';
 import { expectedBy, isFormless } from './expected.js';
 import { numbersIn } from './numbers.js';
 import { mentions, type Mention, type PromptText, type Span } from './prompt-text.js';
@@ -118,7 +118,7 @@ function phraseAfter(prompt: PromptText, cue: Span, isCounted: boolean): Mention
 /** A thing ends at its first preposition. Where a phrase is announced, it may be made of the capsule's own words. */
 function phraseAt(prompt: PromptText, at: number, { isThing = false, isAnnounced = false }): Mention | undefined {
   const start = at + ((isThing ? LEADING : ARTICLE).exec(prompt.text.slice(at, at + 60))?.[0].length ?? 0);
-  const quotation = prompt.quotations.find((each) => each.start === start);
+  const quotation = prompt.quotationAt(start);
   if (quotation) return prompt.isFree(quotation) ? quotation : undefined;
   const clause = CLAUSE.exec(prompt.text.slice(start, start + 300))?.[0] ?? '';
   const [turned = ''] = clause.split(TURNING);

@@ -1,3 +1,5 @@
+import { keptFor } from '../kept-for.js';
+import { isEnglish } from '../language/english.js';
 import { CREATE } from '../language/intent.js';
 import { isMistyped } from '../language/slips.js';
 import { exactTermOf, isCommon, termOf } from '../language/terms.js';
@@ -22,6 +24,8 @@ const NEGATED_BEFORE =
 const LEFT_OUT = [/\b(?:leave|keep) (?:\w+ ){0,2}$/i, /^(?: \w+)? (?:out|off|alone)\b/i] as const;
 const NEGATED_AFTER =
   /^(?:\s+\w+){0,1}?(?: and (?:\w+ ){1,3}(?:are )?both)?\s*(?::\s*|\s)(?:(?:is|are|both)\s+)?(?:can be (?:omitted|skipped|dropped|left out)|unnecessary|no\b(?!\s+\p{L})|none\b|off\b|disabled\b|false\b|not (?:needed|required|necessary|wanted)|(?:isn|aren)['’]t (?:needed|required|necessary))/iu;
+
+const exactTermsOf = keptFor((words: ReadonlySet<string>) => new Set([...words].map(exactTermOf)));
 
 export function mentions(text: string, pattern: RegExp): Mention[] {
   return [...text.matchAll(pattern)].map((match) => ({
@@ -69,6 +73,14 @@ export class PromptText {
     return !this.used.some((span) => span.start < end && start < span.end);
   }
 
+  quotationAt(start: number): Mention | undefined {
+    return this.quotations.find((quotation) => quotation.start === start);
+  }
+
+  isQuoted({ start, end }: Span): boolean {
+    return this.quotations.some((quotation) => quotation.start <= start && end <= quotation.end);
+  }
+
   /** A word that is the capsule's or anybody's, and so not a name that the prompt gives. */
   isKnown(word: string): boolean {
     return isCommon(word.toLowerCase()) || this.isOwn(word);
@@ -78,10 +90,21 @@ export class PromptText {
     return this.vocabulary.has(termOf(word.toLowerCase()));
   }
 
+  /** A word of the capsule's examples, in any inflection. */
+  isUsual(word: string): boolean {
+    return exactTermsOf(this.usual).has(exactTermOf(word));
+  }
+
   /** A word of the capsule's examples with a typing slip. */
   isSlip(word: string): boolean {
+    return this.corrected(word) !== word.toLowerCase();
+  }
+
+  /** In lower case, and without such a slip. */
+  corrected(word: string): string {
     const typed = word.toLowerCase();
-    return !this.usual.has(typed) && [...this.usual].some((each) => isMistyped(typed, each));
+    const isSpelt = this.usual.has(typed) || isEnglish(typed);
+    return isSpelt ? typed : ([...this.usual].find((each) => isMistyped(typed, each)) ?? typed);
   }
 
   /** Where the phrase stands, in any inflection or with a typing slip; as a `term`, also as a synonym. Never inside a longer name. */

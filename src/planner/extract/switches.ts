@@ -14,23 +14,26 @@ const DOUBT =
 /** A yes-or-no question is answered by setting it, by ruling its subject out, or by plainly asking for that. */
 export function* namedSwitches(prompt: PromptText, questions: readonly Question[]): Generator<[Question, Json]> {
   for (const question of questions.filter(({ type }) => type === 'boolean')) {
-    const words = namesOf(question.id);
-    const [forward, backward] = [words.join(' '), words.toReversed()];
-    const phrases = [
-      ...(question.extract?.cues ?? []),
-      forward,
-      backward.join(' '),
-      backward.join(' it '),
-      question.title ?? '',
-    ];
     const verdictsOf = (phrase = ''): (Json | undefined)[] =>
       prompt.find(phrase).map((span) => verdictAt(prompt, span));
     const [verdict, ...others] = new Set([
-      ...withParaphrases(phrases).flatMap((phrase) => verdictsOf(phrase)),
-      ...verdictsOf(OPPOSITES.get(forward)).map((each) => (each === undefined ? each : !each)),
+      ...phrasesFor(question).flatMap((phrase) => verdictsOf(phrase)),
+      ...verdictsOf(OPPOSITES.get(namesOf(question.id).join(' '))).map((each) => (each === undefined ? each : !each)),
     ]);
     if (verdict !== undefined && others.length === 0) yield [question, verdict];
   }
+}
+
+/** `auto_renew` is also "renew automatically" and "renew it automatically". */
+export function phrasesFor({ id, title = '', extract }: Question): string[] {
+  const [forward, backward] = [namesOf(id), namesOf(id).toReversed()];
+  return withParaphrases([
+    ...(extract?.cues ?? []),
+    forward.join(' '),
+    backward.join(' '),
+    backward.join(' it '),
+    title,
+  ]);
 }
 
 function verdictAt(prompt: PromptText, span: Span): Json | undefined {

@@ -19,20 +19,22 @@ const KINDS: { types: Question['type'][]; find: (prompt: PromptText) => Amount[]
   { types: ['number', 'rating'], find: numbersIn },
 ];
 
+/** Those that a question of the type could take. */
+export function valuesOfType(prompt: PromptText, type: Question['type']): Amount[] {
+  return (KINDS.find(({ types }) => types.includes(type))?.find(prompt) ?? [])
+    .filter((each) => prompt.isFree(each) && !prompt.isRuledOut(each) && !isRelative(prompt, each))
+    .slice(0, MOST_OF_A_KIND);
+}
+
 /** Values that are known by their form. Each goes to the question whose cue is nearest, or to the only one there is. */
 export function* typedValues(
   prompt: PromptText,
   questions: readonly Question[],
   all: readonly Question[],
 ): Generator<[Question, Json]> {
-  for (const { types, find } of KINDS) {
+  for (const { types } of KINDS) {
     const rivals = questions.filter(({ type }) => types.includes(type)).slice(0, MOST_OF_A_KIND);
-    const candidates =
-      rivals.length > 0
-        ? find(prompt)
-            .filter((each) => prompt.isFree(each) && !prompt.isRuledOut(each) && !isRelative(prompt, each))
-            .slice(0, MOST_OF_A_KIND)
-        : [];
+    const candidates = rivals[0] ? valuesOfType(prompt, rivals[0].type) : [];
     // Any sentence may hold a number, so "repo" is no cue for `repo_rating` beside `repo_path`.
     const cuesIn = (question: Question): Span[] =>
       cuesOf(question, types.includes('number') ? all : rivals).flatMap((cue) => prompt.find(cue));

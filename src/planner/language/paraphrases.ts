@@ -19,6 +19,7 @@ export const PARAPHRASES = new Map(
     mid: 'medium, moderate',
     'oauth secret': 'OAuth client secret',
     'auto renew': 'renew itself',
+    email: 'e-mail',
     goal: 'objective',
     named: 'under the name, name it',
     overwrite: 'overwritten',

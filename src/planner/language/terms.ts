@@ -1,7 +1,16 @@
 import { stemmer } from 'stemmer';
+import { RecentMap } from '../../domain/recent-map.js';
 import { ACTIONS, ALIASES, COMMON_WORDS, EMPTY_WORDS, PHRASES, STEMS, SYNONYMS } from './vocabulary.js';
 
-const stemOf = (word: string): string => STEMS.get(word) ?? stemmer(word.slice(0, 40));
+/** A longer word, cut from a prompt, would keep all of that prompt in memory. */
+const LONGEST_KEPT = 12;
+const stems = new RecentMap<string, string>(20_000);
+
+function stemOf(word: string): string {
+  const stem = (): string => STEMS.get(word) ?? stemmer(word.slice(0, 40));
+  return word.length > LONGEST_KEPT ? stem() : stems.obtain(word, stem);
+}
+
 const byStem = (groups: string[][]): Map<string, string> =>
   new Map(groups.flatMap((group) => group.map((word) => [stemOf(word), stemOf(group[0] ?? word)])));
 export const ACTION_WORDS = new Set(ACTIONS.flat());

@@ -118,6 +118,7 @@ export const ALIASES = [
   'staging stage stg',
   'configuration config',
   'misconfiguration misconfig',
+  'dependency deps',
   'documentation docs',
   'kubernetes k8s',
   'postgres postgresql pg psql',

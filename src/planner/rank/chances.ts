@@ -17,12 +17,15 @@ const DOUBTS: [keyof Signs, string][] = [
   ['namelessWithFewWords', 'too little of the prompt points to it'],
 ];
 
+export function logOddsOf(signs: Signs): number {
+  return (Object.keys(WEIGHTS) as (keyof Signs)[]).reduce((sum, name) => sum + WEIGHTS[name] * signs[name], 0);
+}
+
 /** Likeliest first, by a conditional logit in which "none of them" scores 0 and takes the rest of the chance. */
-export function chancesOf<Weighed extends { signs: Signs }>(
+export function chancesOf<Weighed extends { signs: Signs; wording: number }>(
   rivals: readonly Weighed[],
 ): (Weighed & { chance: number })[] {
-  const names = Object.keys(WEIGHTS) as (keyof Signs)[];
-  const odds = rivals.map(({ signs }) => Math.exp(names.reduce((sum, name) => sum + WEIGHTS[name] * signs[name], 0)));
+  const odds = rivals.map(({ signs, wording }) => Math.exp(logOddsOf(signs) + wording));
   const all = odds.reduce((sum, each) => sum + each, 1);
   return rivals
     .map((rival, at) => ({ ...rival, chance: (odds[at] ?? 0) / all }))

@@ -6,11 +6,12 @@ const ANY_CREATING = /^(?:new|create|make|add)$/;
 
 /** Where a phrase is said, word for word but in any inflection. */
 export function placesOf(phrase: readonly Word[], words: readonly Word[]): Word[][] {
+  if (!words.some(({ exact }) => exact === phrase[0]?.exact)) return [];
   return words.flatMap(({ clause }, at) => {
     const isSaid = phrase.every(
       ({ exact }, index) => words[at + index]?.exact === exact && words[at + index]?.clause === clause,
     );
-    return isSaid && phrase.length > 0 ? [words.slice(at, at + phrase.length)] : [];
+    return isSaid ? [words.slice(at, at + phrase.length)] : [];
   });
 }
 

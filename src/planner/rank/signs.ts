@@ -1,6 +1,6 @@
 import type { Capsule, Question } from '../../domain/capsule/schema.js';
 import { allQuestions } from '../../domain/capsule/structure.js';
-import { readPrompt } from '../extract/read-prompt.js';
+import { readByRules } from '../extract/read-by-rules.js';
 import { CREATE } from '../language/intent.js';
 import { isMeaningful, termOf, termsOf } from '../language/terms.js';
 import { CONTAINERS } from '../language/vocabulary.js';
@@ -158,7 +158,7 @@ function answersIn(
   prompt: string,
   capsule: Capsule,
 ): Record<'particular' | 'formed' | 'texts', number> & { answered: Set<string> } {
-  const { answers, without } = readPrompt(prompt, capsule);
+  const { answers, without } = readByRules(prompt, capsule);
   const found = allQuestions(capsule).filter(({ id, extract }) => Object.hasOwn(answers, id) && !extract?.whole);
   const count = (...types: Question['type'][]): number => found.filter(({ type }) => types.includes(type)).length;
   const [formed, texts] = [count('date', 'email', 'url'), count('text', 'long_text', 'list')];

@@ -1,11 +1,12 @@
-import type { Capsule } from '../../domain/capsule/schema.js';
+import type { Capsule, Question } from '../../domain/capsule/schema.js';
 import { allQuestions } from '../../domain/capsule/structure.js';
 import { ExpressionError } from '../../domain/expressions/meter.js';
 import type { JsonObject } from '../../domain/json.js';
+import { keptFor } from '../kept-for.js';
 import { termOf, wordsOf } from '../language/terms.js';
 import { PATH, without as blanked, withoutValues } from '../language/values.js';
 import { namesOf } from './cues.js';
-import { extractAnswers, spokenOf } from './extract-answers.js';
+import { extractAnswers, MOST_QUESTIONS, spokenOf, vocabularyOf } from './extract-answers.js';
 import { PromptText } from './prompt-text.js';
 
 /** What a prompt says about a capsule. */
@@ -16,9 +17,15 @@ export interface Stated {
   without: string[];
 }
 
-export function readPrompt(text: string, capsule: Capsule): Stated {
+/** Those that its examples and lists use as words, and not as values. */
+const usualWordsOf = keptFor(({ examples, keywords, not_for = [] }: Capsule): ReadonlySet<string> => {
+  const text = blanked(withoutValues([...examples, ...keywords, ...not_for].join('\n')), [PATH]);
+  return new Set(wordsOf(text.toLowerCase()));
+});
+
+export function readByRules(text: string, capsule: Capsule): Stated {
   const prompt = new PromptText(text);
-  const questions = allQuestions(capsule).slice(0, 100);
+  const questions = questionsOf(capsule);
   // "No site analytics" rules out analytics, and not everything that has "site" in its name.
   const general = new Set(namesOf(capsule.title).map(termOf));
   const ruledOut = <Part extends { id: string; title?: string }>(parts: readonly Part[]): Part[] => {
@@ -62,12 +69,14 @@ export function notToRecall(text: string, capsule: Capsule): string[] {
   }
 }
 
-function aboutOf({ title, keywords, modules }: Capsule): string {
-  return [title, ...keywords, ...modules.map((module) => module.title)].join(' ');
+export function questionsOf(capsule: Capsule): Question[] {
+  return allQuestions(capsule).slice(0, MOST_QUESTIONS);
 }
 
-/** Those that its examples and lists use as words, and not as values. */
-function usualWordsOf({ examples, keywords, not_for = [] }: Capsule): Set<string> {
-  const text = blanked(withoutValues([...examples, ...keywords, ...not_for].join('\n')), [PATH]);
-  return new Set(wordsOf(text.toLowerCase()));
+export function promptFor(text: string, capsule: Capsule): PromptText {
+  return new PromptText(text, vocabularyOf(aboutOf(capsule), questionsOf(capsule)), usualWordsOf(capsule));
+}
+
+function aboutOf({ title, keywords, modules }: Capsule): string {
+  return [title, ...keywords, ...modules.map((module) => module.title)].join(' ');
 }
