@@ -89,7 +89,7 @@ describe('a marketing campaign', () => {
       `https://example.com/sale?ref=a&utm_source=${source}&utm_medium=${medium}&utm_campaign=sud-b-latelier-1-2#top`;
     const files = await filesOf(plan);
     const page = parse(files['landing-page.html']);
-    expect(['h1', 'p'].map((tag) => page.querySelector(tag).text)).toEqual([NAME, 'Half price on <i>everything</i>.']);
+    expect(['h1', 'p'].map((tag) => page.querySelector(tag).text)).toEqual([NAME, 'Half price on <i>everything</i>']);
     expect(page.querySelector('a').getAttribute('href')).toBe(tagged('landing_page', 'referral'));
     expect(files['brief.md']).toContain(`- Instagram: <${tagged('instagram', 'social')}>`);
 

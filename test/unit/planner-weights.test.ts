@@ -57,6 +57,14 @@ describe('the weights', () => {
     expect(answers.message).toBe('We are open. Come and see.');
   });
 
+  it.each(['Half price on <i>everything</i>', 'We now teach C++ & F#'])(
+    'are not divided among the pieces of %j',
+    (text) => {
+      const prompt = `Plan a campaign called "Spring" on email. Message: ${text}.`;
+      expect(readPrompt(prompt, capsuleOf('marketing_campaign_v1')).answers.message).toBe(text);
+    },
+  );
+
   it('never take part of some pasted lines', () => {
     const plan = '# Tax\n\n--- a/tax.js\n+++ b/tax.js\n@@\n-19\n+20\n\nThen update the README.';
     for (const opening of ['Apply this change plan to shop:', 'shop needs this', 'for shop']) {

@@ -1,7 +1,7 @@
 import type { Capsule, Question } from '../../domain/capsule/schema.js';
 import { own, type Json, type JsonObject } from '../../domain/json.js';
-import { hasForm } from '../extract/expected.js';
-import { isInDoubt } from './doubts.js';
+import { hasForm, isText } from '../extract/expected.js';
+import { isInDoubt, isPiece } from './doubts.js';
 import { Examiner, type Evidence } from './evidence.js';
 import { ownScopeOf } from './scopes.js';
 import { isFitted, withOdds, type Weighed } from './weights.js';
@@ -52,19 +52,22 @@ function isSettledByAuthor(question: Question, found: JsonObject): boolean {
 }
 
 function verdictOn(question: Question, examiner: Examiner): Verdict | undefined {
-  const values = byValue(examiner.evidenceFor(question));
+  const { prompt, tokens } = examiner;
+  const found = examiner.foundFor(question);
+  const isWhole = (item: Evidence): boolean =>
+    !isText(question) || found.includes(item.value) || !isPiece(item, prompt, tokens);
+  const values = byValue(examiner.evidenceFor(question).filter(isWhole));
   const items = values
     .filter(({ odds }) => odds > 1)
     .slice(0, takesSeveral(question) ? undefined : 1)
     .sort((left, right) => (left.place?.[0] ?? 0) - (right.place?.[0] ?? 0));
   const chance = chanceOf(question, items, values);
-  const found = examiner.foundFor(question);
   const isFound = found.length === items.length && items.every(({ value }) => found.includes(value));
   // With a yes against a no, the person is asked.
   if (!isFound && found.length > 0 && question.type === 'boolean') return undefined;
   const isSure = isFound
     ? chance >= CHANCE_NEEDED.found
-    : chance >= CHANCE_NEEDED.other && !isInDoubt(question, items, examiner.prompt, examiner.tokens);
+    : chance >= CHANCE_NEEDED.other && !isInDoubt(question, items, prompt, tokens);
   return items.length > 0 && isSure ? { question, items, chance } : undefined;
 }
 
