@@ -1,9 +1,8 @@
 // npm run eval:fit runs this after fit.js. Fits the weights of words, for capsules and for answers, and rewrites their file.
 import { writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../dist/src/catalog/load-capsules.js';
 import { loadInline } from '../../dist/src/domain/capsule/load.js';
 import { CapsuleRanker } from '../../dist/src/planner/rank-capsules.js';
+import { builtIn, operators } from './catalogs.js';
 import { readJobs } from './jobs.js';
 import { readRequests } from './labels.js';
 import { Learner } from './learn.js';
@@ -11,10 +10,6 @@ import { answerCases, capsuleCase, scopes, signs } from './word-cases.js';
 
 const LEAST_WEIGHT = 0.06;
 
-const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-const [builtIn, operators] = [BUILT_IN_CAPSULES, here('capsules')].map((folder) =>
-  loadCapsules([readFolder(folder)]).flatMap(({ capsule }) => (capsule.internal || capsule.follows ? [] : capsule)),
-);
 const jobs = readJobs('fitting').map(({ id, ...job }) => ({ ...loadInline(job).value, id }));
 const capsules = new Map([...builtIn, ...operators, ...jobs].map((capsule) => [capsule.id, capsule]));
 const catalogs = [builtIn, [...builtIn, ...operators]].map((each) => ({
@@ -46,4 +41,4 @@ const lines = [...scopes].flatMap(([name, scope]) => {
   });
   return kept.length > 0 ? `${JSON.stringify(name)}:${JSON.stringify(Object.fromEntries(kept))}` : [];
 });
-writeFileSync(here('../../src/planner/weigh/weights.json'), `{\n${lines.sort().join(',\n')}\n}\n`);
+writeFileSync(new URL('../../src/planner/weigh/weights.json', import.meta.url), `{\n${lines.sort().join(',\n')}\n}\n`);

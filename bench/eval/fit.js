@@ -1,8 +1,7 @@
 // npm run eval:fit runs this first. Fits the weights of the planner's signs to the tuning set, and rewrites their file.
 import { writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { BUILT_IN_CAPSULES, loadCapsules, readFolder } from '../../dist/src/catalog/load-capsules.js';
 import { CapsuleRanker } from '../../dist/src/planner/rank-capsules.js';
+import { builtIn, operators } from './catalogs.js';
 import { readRequests } from './labels.js';
 
 const [ROUNDS, RATE, SHRINKAGE] = [400, 0.15, 0.0003];
@@ -15,10 +14,6 @@ const SHARE_OF_OTHERS = 1.5;
 /** Those written with no sight of the rules are most like real requests. */
 const SHARE_OF_BLIND = 2;
 
-const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-const capsulesIn = (folder) =>
-  loadCapsules([readFolder(folder)]).flatMap(({ capsule }) => (capsule.internal || capsule.follows ? [] : capsule));
-const [builtIn, operators] = [BUILT_IN_CAPSULES, here('capsules')].map(capsulesIn);
 /** As briefly described as most people's capsules are, so that the weights do not count on long lists. */
 const brief = builtIn.map((capsule) => ({
   ...capsule,
@@ -82,7 +77,7 @@ for (let round = 1; round <= ROUNDS; round++) {
 }
 
 writeFileSync(
-  here('../../src/planner/rank/weights.ts'),
+  new URL('../../src/planner/rank/weights.ts', import.meta.url),
   `// Written by bench/eval/fit.js. Each is what one unit of a sign adds to a capsule's log-odds.
 export const WEIGHTS = {
 ${names.map((name, at) => `  ${name}: ${Number(weights[at].toFixed(2))},`).join('\n')}

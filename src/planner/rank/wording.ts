@@ -1,6 +1,6 @@
 // What the prompt's very words say for a capsule. Only the ids of built-in ones have such weights.
 import { isEnglish } from '../language/english.js';
-import type { Signs } from '../weigh/surroundings.js';
+import { wordSigns, type Signs } from '../weigh/surroundings.js';
 import { sumOf } from '../weigh/weights.js';
 import type { Reading } from './reading.js';
 
@@ -9,8 +9,7 @@ export function scopeOfCapsule(id: string): string {
 }
 
 export function wordingSigns({ words }: Reading): Signs {
-  const stems = words.slice(0, 100).map(({ text, exact }) => (isEnglish(text) ? exact : '*'));
-  return [...new Set(stems.flatMap((stem, at) => [`says ${stem}`, `says ${stems[at - 1] ?? '|'} ${stem}`]))];
+  return wordSigns(words.slice(0, 100).map(({ text, exact }) => (isEnglish(text) ? exact : '*')));
 }
 
 export function logOddsOfWording(signs: Signs, capsuleId: string): number {

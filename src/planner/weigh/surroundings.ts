@@ -87,6 +87,10 @@ function lastLineSigns(tokens: readonly Token[]): Signs {
 
 /** For an option that the prompt may imply without naming it. */
 export function promptSigns(tokens: readonly Token[]): Signs {
-  const said = tokens.flatMap(({ word }, at) => [`says ${word}`, `says ${tokens[at - 1]?.word ?? '|'} ${word}`]);
-  return ['any', ...new Set(said)];
+  return ['any', ...wordSigns(tokens.map(({ word }) => word))];
+}
+
+/** Each word, and each two in a row. */
+export function wordSigns(words: readonly string[]): Signs {
+  return [...new Set(words.flatMap((word, at) => [`says ${word}`, `says ${words[at - 1] ?? '|'} ${word}`]))];
 }
